@@ -1,0 +1,54 @@
+"""The sizes past which work is refused. Each is checked before the work starts, and can be raised."""
+
+from dataclasses import dataclass
+
+from docalc.errors import DocalcError, LimitError, listed
+
+LIMITS: dict[str, "Limit"] = {}
+
+
+@dataclass(eq=False)
+class Limit:
+    """The most of something that docalc takes on; `counts` says of what."""
+
+    name: str
+    most: int
+    counts: str
+
+    def __post_init__(self) -> None:
+        LIMITS[self.name] = self
+
+    def check(self, size: int, what: str, advice: str = "") -> None:
+        """Refuses `what` if its size is past the limit."""
+        if size > self.most:
+            raise LimitError(
+                f"{what} is too large: {_rounded(size)} {self.counts}, and the limit is "
+                f"{_rounded(self.most)}. {advice}{' ' if advice else ''}"
+                f"To raise the limit, use limit({self.name} = N)."
+            )
+
+
+def _rounded(size: int) -> str:
+    return f"{size:,}" if size < 10**15 else f"about 10^{size.bit_length() * 30103 // 100000}"
+
+
+def set_limit(name: str, most: int) -> None:
+    """Changes one limit for the rest of the process."""
+    if name not in LIMITS:
+        raise DocalcError(f"There is no limit named {name}. The limits are {listed(LIMITS, most=99)}.")
+    if not isinstance(most, int) or most < 1:
+        raise DocalcError("A limit is a whole number, 1 or more.")
+    LIMITS[name].most = most
+
+
+NESTING = Limit("nesting", 60, "levels")
+DIGITS = Limit("digits", 100_000, "digits")
+VALUES = Limit("values", 100_000, "values")
+STATEMENTS = Limit("statements", 200_000, "statements")
+FILE_BYTES = Limit("file_bytes", 200_000_000, "bytes")
+CASES = Limit("cases", 300_000, "cases to tell apart")
+ROWS = Limit("rows", 20_000, "rows")
+CELLS = Limit("cells", 10_000_000, "cells in one table")
+OPERATIONS = Limit("operations", 500_000_000, "multiplications")
+TERMS = Limit("terms", 2_000, "terms")
+STEPS = Limit("steps", 100_000, "symbolic multiplications")

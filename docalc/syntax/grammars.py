@@ -1,0 +1,23 @@
+"""Builds the parser of a grammar in `grammar/`, keeping its LALR table in the user's cache folder."""
+
+import os
+import sys
+from typing import Any
+
+from lark import Lark
+
+import docalc.grammar
+
+
+def load_grammar(name: str, **options: Any) -> Lark:
+    """An LALR parser for `grammar/<name>.lark`; the options are Lark's."""
+    with open(os.path.join(docalc.grammar.__path__[0], f"{name}.lark"), encoding="utf-8") as file:
+        grammar = file.read()
+    # Lark's default is the shared temporary folder, where another user could plant a pickle.
+    folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "docalc")
+    table = os.path.join(folder, f"{name}.{sys.implementation.cache_tag}.lalr")
+    try:
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        return Lark(grammar, parser="lalr", cache=table, **options)
+    except OSError:
+        return Lark(grammar, parser="lalr", **options)

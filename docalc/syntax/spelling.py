@@ -1,0 +1,26 @@
+"""How names and values are written so that the language reads them back."""
+
+import re
+
+RESERVED = frozenset(
+    {"var", "latent", "let", "for", "in", "if", "then", "else", "not", "and", "or", "xor", "implies"}
+    | {"otherwise", "where", "from", "do"}
+)
+_PLAIN_NAME = re.compile(r"(?!Σ_|sum_)[^\W\d]\w*(?<!_)(\[(0|-?[1-9][0-9]*)(, (0|-?[1-9][0-9]*))*\])?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+
+
+def quoted(text: str) -> str:
+    """The text in double quotes."""
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def spell_name(name: str) -> str:
+    """A variable's or parameter's name, in quotes if it needs them."""
+    plain = _PLAIN_NAME.fullmatch(name) and name.partition("[")[0] not in RESERVED
+    return name if plain else quoted(name)
+
+
+def spell_value(label: str) -> str:
+    """A value's label, in quotes if it needs them."""
+    return label if _PLAIN_NUMBER.fullmatch(label) else spell_name(label)

@@ -1,0 +1,1 @@
+"""The Lark grammars of the language and of the file formats."""
