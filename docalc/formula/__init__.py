@@ -1,0 +1,1 @@
+"""Formulas in probabilities: `tree` holds them, and `text`, `latex` and `json_tree` write them."""

@@ -1,0 +1,55 @@
+"""Formulas on one line, in the language's own syntax, so that they can be pasted back in."""
+
+from dataclasses import dataclass
+
+from docalc.formula.letters import Letters, in_reading_order, letters_of
+from docalc.formula.tree import Formula, Name, Product, Ratio, Sum, Term
+from docalc.syntax.spelling import spell_name, spell_value
+
+
+def text(formula: Formula, letters: Letters | None = None) -> str:
+    """In ASCII, if the names are: `sum_{z} P(y | x, z) P(z)`."""
+    return _Writer(letters_of(formula) if letters is None else letters, "sum_").write(formula)
+
+
+def unicode(formula: Formula, letters: Letters | None = None) -> str:
+    """For reading: `Σ_z P(y | x, z) P(z)`."""
+    return _Writer(letters_of(formula) if letters is None else letters, "Σ_").write(formula)
+
+
+def word(name: Name, letters: Letters) -> str:
+    """One name: `x`, `x'` or `X=1`."""
+    if name.value is not None:
+        return f"{spell_name(name.variable)}={spell_value(name.value)}"
+    return (letters.get(name.variable) or spell_name(name.variable)) + "'" * name.primes
+
+
+@dataclass
+class _Writer:
+    letters: Letters
+    sigma: str
+
+    def write(self, formula: Formula) -> str:
+        match formula:
+            case Term(of, given, do):
+                conditions = [f"do({self.words(do)})"] * bool(do) + [self.words(given)] * bool(given)
+                return f"P({self.words(of)}{' | ' * bool(conditions)}{', '.join(conditions)})"
+            case Sum(over, of):
+                index = self.words(over)
+                bare = self.sigma == "Σ_" and len(index) == 1
+                return f"{self.sigma}{index if bare else '{' + index + '}'} {self.write(of)}"
+            case Product((*first, last)):
+                # A sum reaches as far to the right as it can, so only the last factor may be a bare one.
+                inner = [self.bracketed(factor, Sum, Ratio, int) for factor in first]
+                return " ".join([*inner, self.bracketed(last, Ratio, int)])
+            case Ratio(numerator, denominator):
+                ends_in_sum = isinstance(numerator, Product) and isinstance(numerator.of[-1], Sum)
+                above = self.bracketed(numerator, Sum, Ratio, *[Product] * ends_in_sum)
+                return f"{above} / {self.bracketed(denominator, Sum, Ratio, Product)}"
+        return str(formula)
+
+    def bracketed(self, formula: Formula, *kinds: type) -> str:
+        return f"({self.write(formula)})" if isinstance(formula, kinds) else self.write(formula)
+
+    def words(self, names: tuple[Name, ...]) -> str:
+        return ", ".join(word(name, self.letters) for name in in_reading_order(names))
