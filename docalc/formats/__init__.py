@@ -1,0 +1,1 @@
+"""Files and other tools' objects. Each is read into a `Contents`, and written from one."""

@@ -1,0 +1,57 @@
+"""Opens a file and finds its reader. Formats share `.txt` and `.xml`, so the first words decide."""
+
+import os
+import re
+from importlib import import_module
+
+from docalc.errors import DocalcError, Source
+from docalc.formats.contents import Contents
+from docalc.formats.text import require_decoded
+from docalc.limits import FILE_BYTES
+
+_GAP = r"(?:\s++|(?://|[%\#]).*+|/\*[\s\S]*?\*/)*+"
+_NAME = r'(?:"(?:[^"\\\n]|\\.)*+"|[\w.-]++)'
+# Each group is named after its reader's module. No statement of docalc's language opens in these ways.
+_OPENING = re.compile(
+    rf"""{_GAP}(?:
+        (?P<bif>(?:network|variable)\b(?:\s*+{_NAME}|[\w .'()-]*+){_GAP}\{{ | network\ [\w .'()-]++\s*+\{{)
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def read_text(path: str | os.PathLike[str]) -> Source:
+    """The text of a UTF-8 file, which may be packed as `.gz`.
+
+    Other tools leave bytes of other encodings in comments and captions, where they do no harm. Their
+    readers refuse such bytes only in names.
+    """
+    file = os.fspath(path)
+    opener = import_module("gzip").open if file.lower().endswith(".gz") else open
+    try:
+        FILE_BYTES.check(os.path.getsize(file), file)
+        with opener(file, "rt", encoding="utf-8-sig", errors="surrogateescape") as stream:
+            source = Source(stream.read(FILE_BYTES.most + 1), file)
+    except FileNotFoundError:
+        raise DocalcError(f"There is no file {file}.") from None
+    except (OSError, EOFError, ValueError, import_module("zlib").error) as error:
+        raise DocalcError(f"{file} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
+    FILE_BYTES.check(len(source.text), file)
+    if not _OPENING.match(source.text):
+        try:
+            require_decoded(source.text)
+        except DocalcError as error:
+            raise DocalcError(f"{file}, line {error.locate(None, source).line}: {error.message}") from None
+    return source
+
+
+def parse(source: Source) -> Contents | None:
+    """What another tool's file holds, or None if the text is in no such format."""
+    opening = _OPENING.match(source.text)
+    if not opening:
+        return None
+    try:
+        contents: Contents = import_module(f"docalc.formats.{opening.lastgroup}").read(source.text)
+    except DocalcError as error:
+        raise error.locate(None, source) from None
+    return contents

@@ -1,0 +1,88 @@
+"""Decimals from a file become exact rows of probabilities.
+
+Tools print rounded numbers, so three entries of 0.333333 are an ordinary row. A row within 0.001 of 1
+is divided by its sum; one further off is a slip, and is refused. Where a format's rows are weights,
+any positive sum will do.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docalc.errors import DocalcError
+from docalc.limits import DIGITS, Limit
+
+TABLE_DIGITS = Limit("table_digits", 500_000_000, "digits in one table")
+TOLERANCE = Fraction(1, 1000)
+
+# A longer exponent would ask for a number far larger than the file.
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?0*[0-9]{1,3})?")
+
+Integers = NDArray[np.object_]
+
+
+class RowError(DocalcError):
+    """A fault in one row. The message lacks its subject, which only the caller can name."""
+
+    def __init__(self, fault: str, row: int) -> None:
+        super().__init__(fault)
+        self.row = row
+
+
+def scaled(words: Sequence[str], width: int) -> tuple[Integers, int]:
+    """The decimals as rows of integers, and the least denominator that they share."""
+    distinct = dict.fromkeys(words)
+    DIGITS.check(max(map(len, distinct)), "A number")
+    ratios = []
+    for word in distinct:
+        if not _DECIMAL.fullmatch(word):
+            raise RowError(f"has {word[:40]} where a probability should be.", words.index(word) // width)
+        ratios.append(Decimal(word).as_integer_ratio())
+        if ratios[-1][0] < 0:
+            raise RowError(f"has the negative entry {word}.", words.index(word) // width)
+    unit = math.lcm(*{denominator for _, denominator in ratios})
+    _check_size(len(words), unit)
+    weight = dict(zip(distinct, [top * (unit // bottom) for top, bottom in ratios], strict=True))
+    return np.fromiter(map(weight.get, words), object, len(words)).reshape(-1, width), unit
+
+
+def normalised(rows: Integers, unit: int | None) -> tuple[Integers, int, int]:
+    """The rows with one sum, that sum, and how many of them had missed `unit`, which stands for 1.
+
+    Without a unit the rows are weights.
+    """
+    sums = rows.sum(axis=1).tolist()
+    missed = len(sums) - sums.count(unit)
+    if unit and not missed:
+        return rows, unit, 0
+    for total in dict.fromkeys(sums):
+        if unit and abs(total - unit) > TOLERANCE * unit:
+            shown = Decimal(total) / unit
+            raise RowError(f"sums to {shown:g}, and should be within 0.001 of 1.", sums.index(total))
+        if not total:
+            raise RowError("sums to 0, so it cannot be scaled to 1.", sums.index(total))
+    rows, scale = to_one_sum(rows)
+    return rows, scale, missed if unit else 0
+
+
+def to_one_sum(rows: Integers) -> tuple[Integers, int]:
+    """The rows in the same proportions, with the least sum that they can share, and that sum."""
+    lowest = rows // np.array([[math.gcd(*row)] for row in rows.tolist()], object)
+    sums = lowest.sum(axis=1, keepdims=True)
+    scale = 1
+    for total in dict.fromkeys(sums.flat):
+        scale = math.lcm(scale, total)
+        _check_size(rows.size, scale)
+    return lowest * (scale // sums), scale
+
+
+def _check_size(cells: int, scale: int) -> None:
+    digits = scale.bit_length() * 3 // 10
+    advice = "Write its rows with fewer digits, so that each sums to exactly 1."
+    DIGITS.check(digits, "The table's common denominator", advice)
+    TABLE_DIGITS.check(cells * digits, "The table", advice)
