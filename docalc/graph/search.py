@@ -1,0 +1,75 @@
+"""The one search that the graph criteria share.
+
+Whether a walk may go on from a node depends only on the node and on the edge that it came by. So a
+breadth-first search over (arriving edge, node) settles a criterion in linear time, and the criterion is
+just a rule that says by which edges a walk may leave (Shachter's Bayes-Ball, 1998; Wienöbst, Weichwald
+& Henckel's CIfly, 2025).
+"""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+
+from docalc.graph.graph import Graph
+
+START, FORWARD, BACKWARD, BIDIRECTED = "", "->", "<-", "<->"
+ANY = (FORWARD, BACKWARD, BIDIRECTED)
+HEAD_FIRST = (BACKWARD, BIDIRECTED)
+"""The edges that have an arrowhead at the node that they leave."""
+HEAD_LAST = (FORWARD, BIDIRECTED)
+"""The edges that have an arrowhead at the node that they reach."""
+
+Step = tuple[str, str]
+"""An arrow and the node that it leads to."""
+Rule = Callable[[str, str], tuple[str, ...]]
+"""Given the last step of a walk, the arrows by which it may go on."""
+
+_ALONG = {FORWARD: Graph.children, BACKWARD: Graph.parents, BIDIRECTED: Graph.spouses}
+
+
+def steps_from(graph: Graph, node: str) -> list[Step]:
+    """Every edge at the node."""
+    return [(arrow, neighbour) for arrow in ANY for neighbour in _ALONG[arrow](graph, node)]
+
+
+def search(graph: Graph, sources: Iterable[str], rule: Rule) -> Iterator[tuple[Step, Step | None]]:
+    """Each step that the rule lets a walk take, nearest first, with the step before it."""
+    queue = [(START, source) for source in graph.sorted(sources)]
+    yield from ((step, None) for step in queue)
+    reached_by: dict[str, set[str]] = {arrow: {source for _, source in queue} for arrow in ANY}
+    for step in queue:
+        for arrow in rule(*step):
+            seen = reached_by[arrow]
+            for neighbour in _ALONG[arrow](graph, step[1]):
+                if neighbour not in seen:
+                    seen.add(neighbour)
+                    queue.append((arrow, neighbour))
+                    yield queue[-1], step
+
+
+def reachable(graph: Graph, sources: Iterable[str], rule: Rule) -> set[str]:
+    """The nodes at which a walk can arrive."""
+    return {node for (_, node), _ in search(graph, sources, rule)}
+
+
+def shortest_walk(graph: Graph, sources: Iterable[str], goal: Container[str], rule: Rule) -> list[Step]:
+    """The steps of a shortest walk to the goal, or none if there is no such walk."""
+    before: dict[Step, Step | None] = {}
+    for step, before[step] in search(graph, sources, rule):
+        if step[1] in goal:
+            walk = [step]
+            while previous := before[walk[-1]]:
+                walk.append(previous)
+            return walk[::-1]
+    return []
+
+
+def passing(blockers: Container[str], colliders: Container[str]) -> Rule:
+    """The rule of d-connection: a chain or fork passes unless in `blockers`, a collider if in `colliders`."""
+
+    def rule(arrow: str, node: str) -> tuple[str, ...]:
+        if arrow not in HEAD_LAST:
+            return () if node in blockers else ANY
+        if node in colliders:
+            return HEAD_FIRST if node in blockers else ANY
+        return () if node in blockers else (FORWARD,)
+
+    return rule
