@@ -12,15 +12,17 @@ from lark import Token
 
 from docalc.errors import DocalcError, Span, suggestion
 from docalc.formats.contents import Contents
+from docalc.formats.decimals import decimal_rows
 from docalc.formats.draft import Draft, not_discrete, row_name
 from docalc.formats.text import Node, branches, parsed, span_of, tokens, unquoted
-from docalc.syntax.spelling import spell_name, spell_value
+from docalc.syntax.spelling import quoted, spell_name, spell_value
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|//.*|/\*[\s\S]*?(?:\*/|\Z)")
 _QUOTED_NAMES = re.compile(rf'{_STRING}|[^\s,|"]+')
 _TYPE = re.compile(r"(?is)type\s+(\w+)\s*(?:\[\s*(\d+)\s*\])?[\s=]*(?:\{(.*)\})?")
 _ROW = re.compile(rf'\(((?:[^;"]*+{_STRING})*+[^;"]*)\)([^;]*+);')
+_PLAIN = re.compile(r'(?!.*/[/*])[^\s,;|(){}"]+')
 
 Labels = tuple[str, ...]
 
@@ -97,7 +99,7 @@ def _probability(draft: Draft, block: Node) -> None:
         raise DocalcError(f"The rows of {spell_name(child)} are given twice over. Keep one set.", place)
     if tables:
         words = _numbers(tables[0][len("table") : -1])
-        draft.table(child, parents, words, span_of(tables[0]), child_slowest=True)
+        draft.table(child, parents, words, span_of(tables[0]), order=family)
     else:
         _LabelledRows(draft, child, parents, runs, defaults, place).add()
 
@@ -167,3 +169,26 @@ class _LabelledRows:
                     raise DocalcError(f"{spell_name(parent)} has no state {spell_value(label)}.{hint}", place)
             if seen.setdefault(labels, numbers) != numbers:
                 raise DocalcError(f"The row {self._name(labels)} is given twice, with other numbers.", place)
+
+
+def _spelled(name: str) -> str:
+    return name if _PLAIN.fullmatch(name) else quoted(name)
+
+
+def write(contents: Contents) -> Iterator[str]:
+    """The lines of a BIF file. Rows are labelled, so that no reader can mistake their order."""
+    yield "network unknown {\n}"
+    states = {name: [_spelled(label) for label in labels] for name, labels in contents.values.items()}
+    for name, labels in states.items():
+        yield f"variable {_spelled(name)} {{"
+        yield f"  type discrete [ {len(labels)} ] {{ {', '.join(labels)} }};"
+        if name in contents.positions:
+            yield "  property position = ({:.10g}, {:.10g});".format(*contents.positions[name])
+        yield "}"
+    for name in states:
+        table = contents.tables[name]
+        given = " | " + ", ".join(map(_spelled, table.parents)) if table.parents else ""
+        yield f"probability ( {_spelled(name)}{given} ) {{"
+        for key, row in zip(product(*(states[p] for p in table.parents)), decimal_rows(table), strict=True):
+            yield f"  ({', '.join(key)}) {', '.join(row)};" if key else f"  table {', '.join(row)};"
+        yield "}"

@@ -95,11 +95,12 @@ class Draft:
         if key.startswith("position"):
             self.position(name, coordinates(key))
         elif re.match(r"observed\b", key):
-            self.observed(name)
+            self._observed.append(name)
 
-    def observed(self, name: str) -> None:
-        """Notes that the file holds evidence on a variable, which is no part of a model."""
-        self._observed.append(name)
+    def notice(self, text: str) -> None:
+        """Tells the user something, once."""
+        if text not in self.contents.notices:
+            self.contents.notices.append(text)
 
     def arc(self, tail: str, head: str, place: Place) -> None:
         """Adds tail -> head."""
@@ -148,12 +149,16 @@ class Draft:
         words: Sequence[str],
         place: Place,
         *,
-        child_slowest: bool = False,
+        order: Sequence[str] = (),
         weights: bool = False,
         row_place: Callable[[int], Place] | None = None,
     ) -> None:
-        """Adds a table from its decimals: the last parent runs fastest, and the child faster still."""
-        from docalc.formats.rows import RowError, normalised, scaled
+        """Adds a table from its decimals.
+
+        `order` lists the variables from the slowest to the fastest, unless that is the parents and then
+        the child. `weights` lets a row have any sum.
+        """
+        from docalc.formats.rows import RowError, normalised, reordered, scaled
 
         shape = self.shape(child, parents, place)
         width, height = shape[-1], math.prod(shape[:-1])
@@ -163,20 +168,25 @@ class Draft:
                 f"{height} {'row' if height == 1 else 'rows'} of {width}.",
                 place,
             )
-        if child_slowest and parents:
-            words = [word for row in range(height) for word in words[row::height]]
+        if order:
+            sizes = [len(self.values[name]) for name in order]
+            words = reordered(words, sizes, [order.index(name) for name in (*parents, child)])
         try:
             rows, unit = scaled(words, width)
-            rows, scale, missed = normalised(rows, None if weights else unit)
+            rows, scale, missed = normalised(rows, unit, weights)
         except RowError as error:
             name = row_name(child, parents, self._row_labels(parents, error.row))
             where = row_place(error.row) if row_place else place
             raise DocalcError(f"The row {name} {error.message}", where) from None
         except LimitError as error:
             raise error.locate(place) from None
-        if missed:
-            self._rescaled[child] = missed
+        self.rescaled(child, missed)
         self.mechanism(child, Table(tuple(parents), rows.reshape(shape), scale), place)
+
+    def rescaled(self, child: str, rows: int) -> None:
+        """Notes how many of a variable's rows were divided by their sums."""
+        if rows:
+            self._rescaled[child] = rows
 
     def mechanism(self, child: str, table: Table, place: Place) -> None:
         """Adds an exact table and its arcs."""
@@ -205,7 +215,7 @@ class Draft:
         if count := sum(self._rescaled.values()):
             rows = "1 row" if count == 1 else f"{count:,} rows"
             contents.notices.append(
-                f"{rows} of {listed(map(spell_name, self._rescaled), most=6)} summed to nearly 1, and "
+                f"{rows} of {listed(map(spell_name, self._rescaled), most=6)} did not sum to exactly 1, and "
                 f"{'was divided by its sum' if count == 1 else 'were divided by their sums'}."
             )
         if self._observed:

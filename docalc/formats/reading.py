@@ -14,7 +14,12 @@ _NAME = r'(?:"(?:[^"\\\n]|\\.)*+"|[\w.-]++)'
 # Each group is named after its reader's module. No statement of docalc's language opens in these ways.
 _OPENING = re.compile(
     rf"""{_GAP}(?:
-        (?P<bif>(?:network|variable)\b(?:\s*+{_NAME}|[\w .'()-]*+){_GAP}\{{ | network\ [\w .'()-]++\s*+\{{)
+        (?P<markup><[?!\w])
+      | (?P<bif>(?:network|variable)\b(?:[\w .'()-]*+|\s*+{_NAME}){_GAP}\{{ | probability\s*+\([^{{}}]*+\{{)
+      | (?P<net>(?:net|(?:class|(?:\w++\ ++)?node)\s++{_NAME}){_GAP}\{{)
+      | (?P<uai>(?:BAYES|MARKOV){_GAP}(?<=\s)[0-9])
+      | (?P<dot>(?:strict\s++)?(?:digraph|graph|dag|pdag|mag|pag)\b\s*+{_NAME}?{_GAP}\{{)
+      | (?P<tetrad>Graph\ Nodes:)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )

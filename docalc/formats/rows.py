@@ -34,6 +34,11 @@ class RowError(DocalcError):
         self.row = row
 
 
+def reordered(words: Sequence[str], shape: Sequence[int], axes: Sequence[int]) -> list[str]:
+    """A flat table with its axes in another order."""
+    return list(np.array(words, object).reshape(shape).transpose(axes).flat)
+
+
 def scaled(words: Sequence[str], width: int) -> tuple[Integers, int]:
     """The decimals as rows of integers, and the least denominator that they share."""
     distinct = dict.fromkeys(words)
@@ -46,28 +51,25 @@ def scaled(words: Sequence[str], width: int) -> tuple[Integers, int]:
         if ratios[-1][0] < 0:
             raise RowError(f"has the negative entry {word}.", words.index(word) // width)
     unit = math.lcm(*{denominator for _, denominator in ratios})
-    _check_size(len(words), unit)
+    check_size(len(words), unit)
     weight = dict(zip(distinct, [top * (unit // bottom) for top, bottom in ratios], strict=True))
     return np.fromiter(map(weight.get, words), object, len(words)).reshape(-1, width), unit
 
 
-def normalised(rows: Integers, unit: int | None) -> tuple[Integers, int, int]:
-    """The rows with one sum, that sum, and how many of them had missed `unit`, which stands for 1.
-
-    Without a unit the rows are weights.
-    """
+def normalised(rows: Integers, unit: int, weights: bool) -> tuple[Integers, int, int]:
+    """The rows with one sum, that sum, and how many of them had missed `unit`, which stands for 1."""
     sums = rows.sum(axis=1).tolist()
     missed = len(sums) - sums.count(unit)
-    if unit and not missed:
+    if not missed:
         return rows, unit, 0
     for total in dict.fromkeys(sums):
-        if unit and abs(total - unit) > TOLERANCE * unit:
+        if not weights and abs(total - unit) > TOLERANCE * unit:
             shown = Decimal(total) / unit
             raise RowError(f"sums to {shown:g}, and should be within 0.001 of 1.", sums.index(total))
         if not total:
             raise RowError("sums to 0, so it cannot be scaled to 1.", sums.index(total))
     rows, scale = to_one_sum(rows)
-    return rows, scale, missed if unit else 0
+    return rows, scale, missed
 
 
 def to_one_sum(rows: Integers) -> tuple[Integers, int]:
@@ -77,11 +79,12 @@ def to_one_sum(rows: Integers) -> tuple[Integers, int]:
     scale = 1
     for total in dict.fromkeys(sums.flat):
         scale = math.lcm(scale, total)
-        _check_size(rows.size, scale)
+        check_size(rows.size, scale)
     return lowest * (scale // sums), scale
 
 
-def _check_size(cells: int, scale: int) -> None:
+def check_size(cells: int, scale: int) -> None:
+    """Refuses a table whose exact weights would take too much memory."""
     digits = scale.bit_length() * 3 // 10
     advice = "Write its rows with fewer digits, so that each sums to exactly 1."
     DIGITS.check(digits, "The table's common denominator", advice)
