@@ -117,7 +117,7 @@ class _LabelledRows:
         place: Span,
     ) -> None:
         self.draft, self.child, self.parents, self.runs, self.place = draft, child, parents, runs, place
-        self.default = _numbers(defaults[0][len("default") : -1]) if defaults else None
+        self.default = _numbers(defaults[0][len("default") : -1]) if defaults else []
         self.default_place = span_of(defaults[0]) if defaults else place
 
     def add(self) -> None:
@@ -128,7 +128,7 @@ class _LabelledRows:
         count = len(self.parents)
         given = {_names(labels, count): _numbers(numbers) for labels, numbers in found}
         stated = len(given)
-        rows = [given.pop(labels, self.default) or () for labels in order]
+        rows = [given.pop(labels, self.default) for labels in order]
         if given or stated < len(found):
             self._check_labels()
         if set(map(len, rows)) != {width}:

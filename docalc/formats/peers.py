@@ -111,7 +111,8 @@ def _alignment(draft: Draft, cpd: Any, variable: object) -> list[int]:
     index = {label: position for position, label in enumerate(_labels(cpd, variable))}
     if index.keys() != set(declared):
         raise DocalcError(
-            f"{variable} has the states {listed(declared)}, but {listed(index)} in the table of {cpd.variable}."
+            f"{variable} has the states {listed(declared)}, "
+            f"but {listed(index)} in the table of {cpd.variable}."
         )
     return [index[label] for label in declared]
 

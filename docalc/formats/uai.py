@@ -26,7 +26,7 @@ Order = Callable[[Sequence[str], str], Sequence[str]]
 class _Factor(NamedTuple):
     scope: list[str]
     words: list[str]
-    index: int
+    first: int
 
 
 class _Numbers:
@@ -127,7 +127,7 @@ def _draft(numbers: _Numbers, sizes: Sequence[int], factors: Sequence[_Factor], 
             VALUES.check(size, f"Variable {index - 1}")
             draft.variable(str(index - 1), [str(state) for state in range(size)], None)
         for factor in factors:
-            (*parents, child), index = factor.scope, factor.index
+            (*parents, child), index = factor.scope, factor.first
             draft.table(child, parents, factor.words, None, order=order(parents, child))
     except DocalcError as error:
         raise error.locate(numbers.place(index)) from None

@@ -73,8 +73,8 @@ def _lost_beside_tables(contents: Contents, title: str) -> Iterator[str]:
         yield f"{title} cannot hold the roles {listed(contents.roles)}."
     if endless := [name for name, table in contents.tables.items() if places_needed(table.scale) is None]:
         yield (
-            f"{title} has no fractions, so entries of {listed(map(spell_name, endless))} were rounded, each by "
-            "less than 1e-16. Their rows keep their proportions, so docalc reads them back exactly."
+            f"{title} has no fractions, so entries of {listed(map(spell_name, endless))} were rounded, "
+            "each by less than 1e-16. Their rows keep their proportions, so docalc reads them back exactly."
         )
 
 
