@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Mapping
 from heapq import heappop, heappush
 from itertools import chain, combinations
+from typing import Any
 
 from docalc.errors import DocalcError, suggestion
 from docalc.graph.separation import separated
@@ -222,7 +223,7 @@ class CycleError(DocalcError):
 
 
 def _names(names: object) -> list[str]:
-    found = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    found: list[Any] = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     for name in found:
         if not isinstance(name, str):
             raise DocalcError(f"A node's name is a string, but got {name!r}.")
@@ -232,7 +233,7 @@ def _names(names: object) -> list[str]:
 def _edges(edges: Iterable[Edge]) -> list[Edge]:
     try:
         pairs = [(edge,) if isinstance(edge, str) else edge for edge in edges]
-        return [(tail, head) for tail, head in pairs]  # type: ignore[misc]
+        return [(tail, head) for tail, head in pairs]
     except (TypeError, ValueError):
         raise DocalcError('Edges are given as pairs of names, as in [("A", "B"), ("B", "C")].') from None
 

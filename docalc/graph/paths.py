@@ -31,7 +31,7 @@ from docalc.syntax.spelling import spell_name
 
 @dataclass(frozen=True)
 class Junction:
-    """An inner node of a path. `observed` is the node if given, else a collider's nearest given descendant."""
+    """An inner node. `observed` is the node itself if given, else a collider's nearest given descendant."""
 
     node: str
     kind: Literal["chain", "fork", "collider"]
@@ -85,7 +85,9 @@ class Path:
         return "no collider, and nothing on it is observed" if self.junctions else "nothing can block an edge"
 
     def __str__(self) -> str:
-        rest = (f" {arrow} {spell_name(node)}" for arrow, node in zip(self.arrows, self.nodes[1:], strict=True))
+        rest = (
+            f" {arrow} {spell_name(node)}" for arrow, node in zip(self.arrows, self.nodes[1:], strict=True)
+        )
         return spell_name(self.nodes[0]) + "".join(rest)
 
 
@@ -170,11 +172,9 @@ def _simple_walks(graph: Graph, x: frozenset[str], y: frozenset[str]) -> Iterato
             heappush(heap, (len(walk) - 1, next(ticket), turn))
         elif walk:
             yield walk
-            place = {node: index for index, (_, node) in enumerate(walk)}
-            for kept in range(turn.kept + 1, len(walk)):
-                for step in steps_from(graph, walk[kept - 1][1]):
-                    if step != walk[kept] and step[1] not in x and place.get(step[1], kept) >= kept:
-                        heappush(heap, (kept + distance[step[1]], next(ticket), _Turn(walk, place, kept, step)))
+            for branch in turn.branches(graph, walk):
+                if (node := branch.step[1]) in distance and node not in x:
+                    heappush(heap, (branch.kept + distance[node], next(ticket), branch))
 
 
 @dataclass(frozen=True)
@@ -185,6 +185,14 @@ class _Turn:
     place: Mapping[str, int]
     kept: int
     step: Step
+
+    def branches(self, graph: Graph, walk: list[Step]) -> Iterator["_Turn"]:
+        """The ways to leave `walk` after this turn without stepping back onto it."""
+        place = {node: index for index, (_, node) in enumerate(walk)}
+        for kept in range(self.kept + 1, len(walk)):
+            for step in steps_from(graph, walk[kept - 1][1]):
+                if step != walk[kept] and place.get(step[1], kept) >= kept:
+                    yield _Turn(walk, place, kept, step)
 
     def follow(
         self, graph: Graph, x: frozenset[str], y: frozenset[str], distance: Mapping[str, int]

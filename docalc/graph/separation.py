@@ -26,10 +26,10 @@ def separated(
         if node in x and node not in given:
             return False
         colours[node] = _Y
-    merged_into = [_X, _Y]
+    merged = [_X, _Y]
     for node in given:
-        colours[node] = colour = len(merged_into)
-        merged_into.append(colour)
+        colours[node] = colour = len(merged)
+        merged.append(colour)
     closed = given | out_of if out_of else given
     queue = list(colours)
     for node in queue:
@@ -41,22 +41,21 @@ def separated(
                 if parent not in closed:
                     colours[parent] = colour
                     queue.append(parent)
-            elif colours[parent] != colour and parent not in closed:
-                if _merge(merged_into, colour, colours[parent]):
-                    return False
+            elif (met := colours[parent]) != colour and parent not in closed and _merge(merged, colour, met):
+                return False
         for spouse in spouses[node]:
-            if spouse in colours and spouse not in into and _merge(merged_into, colour, colours[spouse]):
+            if spouse in colours and spouse not in into and _merge(merged, colour, colours[spouse]):
                 return False
     return True
 
 
-def _merge(merged_into: list[int], a: int, b: int) -> bool:
+def _merge(merged: list[int], a: int, b: int) -> bool:
     """Merges two colours into the lower one, and says whether they were those of X and Y."""
-    while (lower := merged_into[a]) != a:
-        merged_into[a] = a = merged_into[lower]
-    while (lower := merged_into[b]) != b:
-        merged_into[b] = b = merged_into[lower]
+    while (lower := merged[a]) != a:
+        merged[a] = a = merged[lower]
+    while (lower := merged[b]) != b:
+        merged[b] = b = merged[lower]
     if a > b:
         a, b = b, a
-    merged_into[b] = a
+    merged[b] = a
     return a == _X and b == _Y

@@ -40,7 +40,7 @@ def test_bad_input_is_refused(ask, message):
 
 def test_relatives_stop_and_stay_within():
     graph = graph_of("A->B B->C C->D A<->C C<->D")
-    assert graph.ancestors("D", stop="B") == graph.ancestors("D", within="B C".split()) == {"B", "C", "D"}
+    assert graph.ancestors("D", stop="B") == graph.ancestors("D", within=["B", "C"]) == {"B", "C", "D"}
     assert graph.descendants("B") == {"B", "C", "D"}
     assert graph.districts() == [{"A", "C", "D"}, {"B"}]
     assert graph.districts(within={"A", "D"}) == [{"A"}, {"D"}]
