@@ -4,7 +4,7 @@ import os
 import re
 from importlib import import_module
 
-from docalc.errors import DocalcError, Source
+from docalc.errors import DocalcError, Source, Span
 from docalc.formats.contents import Contents
 from docalc.formats.text import require_decoded
 from docalc.limits import FILE_BYTES
@@ -16,13 +16,14 @@ _OPENING = re.compile(
     rf"""{_GAP}(?:
         (?P<markup><[?!\w])
       | (?P<bif>(?:network|variable)\b(?:[\w .'()-]*+|\s*+{_NAME}){_GAP}\{{ | probability\s*+\([^{{}}]*+\{{)
-      | (?P<net>(?:net|(?:class|(?:\w++\ ++)?node)\s++{_NAME}){_GAP}\{{)
+      | (?P<net>(?:net|(?:class|(?:discrete\s++|continuous\s++)?node)\s++{_NAME}){_GAP}\{{)
       | (?P<uai>(?:BAYES|MARKOV){_GAP}(?<=\s)[0-9])
       | (?P<dot>(?:strict\s++)?(?:digraph|graph|dag|pdag|mag|pag)\b\s*+{_NAME}?{_GAP}\{{)
       | (?P<tetrad>Graph\ Nodes:)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FOREIGN_SUFFIX = re.compile(r"\.(bif|xml|xmlbif|bifxml|xbif|xdsl|net|uai|dagitty|dot|gv)$", re.IGNORECASE)
 
 
 def read_text(path: str | os.PathLike[str]) -> Source:
@@ -54,6 +55,11 @@ def parse(source: Source) -> Contents | None:
     """What another tool's file holds, or None if the text is in no such format."""
     opening = _OPENING.match(source.text)
     if not opening:
+        if suffix := _FOREIGN_SUFFIX.search(source.file or ""):
+            fault = "does not open like" if source.text.strip() else "is empty, so it is not"
+            start = len(source.text) - len(source.text.lstrip())
+            message = f"This file {fault} a {suffix[0]} file. A model in docalc's own language ends in .dc."
+            raise DocalcError(message, Span(start, start + 1), source)
         return None
     try:
         contents: Contents = import_module(f"docalc.formats.{opening.lastgroup}").read(source.text)

@@ -47,6 +47,14 @@ def test_xml_declares_its_own_encoding(tmp_path):
     assert opened(tmp_path, text.encode("latin-1")).values["A"] == ("groß", "a1")
 
 
+def test_a_file_that_is_not_what_its_name_says(tmp_path):
+    with pytest.raises(DocalcError, match="is empty"):
+        opened(tmp_path, b"\n", "model.bif")
+    with pytest.raises(DocalcError, match=r"does not open like a \.net file"):
+        opened(tmp_path, b"*Vertices 3", "model.net")
+    assert rows(opened(tmp_path, NET.encode(), "model.bif"), "C") == C_ROWS
+
+
 def test_files_that_cannot_be_opened(tmp_path, monkeypatch):
     with pytest.raises(DocalcError, match="There is no file"):
         read_text(tmp_path / "absent.bif")
