@@ -1,0 +1,1 @@
+"""Exact numbers and closed forms. Only the modules that handle symbols import sympy or FLINT."""

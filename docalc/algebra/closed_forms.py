@@ -1,0 +1,148 @@
+"""A quotient of polynomials in lowest terms, in the shortest of several equal forms.
+
+Common factors show only once `1 - p` is written out, but the written-out form is rarely the one that a book
+prints. So both forms are factored and shortened, and the one with less ink wins.
+"""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from flint import fmpq
+from sympy import Expr
+
+from docalc.algebra.ring import Polynomial, Ring, TooManyTermsError
+from docalc.algebra.scalars import Scalar, plain
+from docalc.algebra.symbols import steps_in, vanishes
+from docalc.errors import UndefinedError
+from docalc.limits import TERMS
+
+# Factoring and shortening are for the eye, and slow on polynomials that nobody would read.
+_MOST_POLISHED_TERMS = 100
+
+Factors = list[tuple[Polynomial, int]]
+Factored = tuple[Fraction, Factors]
+Terms = dict[tuple[int, ...], Any]
+
+
+def tidied(expression: Expr) -> Scalar:
+    """An expression in lowest terms, or as it is if it is too large to expand."""
+    if expression.is_Atom or steps_in(expression):
+        return plain(expression)
+    try:
+        ring = Ring([expression])
+        tidy = quotient(ring, *ring.fraction(expression))
+    except TooManyTermsError:
+        return expression
+    # exp(1), exp(2) and the like are unrelated to the ring, so it can miss that they cancel.
+    return 0 if expression.has(sympy.exp, sympy.log) and vanishes(sympy.S.One * tidy) else tidy
+
+
+def quotient(ring: Ring, numerator: Polynomial, denominator: Polynomial) -> Scalar:
+    """The closed form of a quotient. Raises TooManyTermsError if it would pass the limit on terms."""
+    forms = [_cancelled(ring.one * numerator, ring.one * denominator)]
+    written_out = ring.written_out(forms[0][0]), ring.written_out(forms[0][1])
+    lowest = _cancelled(*written_out)
+    if lowest[0].is_zero():
+        return 0
+    had_common_factor = lowest[1].total_degree() < written_out[1].total_degree()
+    forms = [lowest] if had_common_factor else [*forms, lowest]
+    if min(max(map(len, form)) for form in forms) > TERMS.most:
+        raise TooManyTermsError
+    (top_scale, top), (bottom_scale, bottom) = (_shortest(ring, side) for side in zip(*forms, strict=True))
+    scale = top_scale / bottom_scale
+    if not bottom and len(lowest[0]) <= _MOST_POLISHED_TERMS:
+        rest_scale, rest = _factored(ring, 1 - lowest[0] / lowest[1])
+        if len(rest) > 1 and _ink_of(rest) + 4 < _ink_of(top):
+            return 1 - _product(ring, rest_scale, rest)
+    return plain(_product(ring, scale, top + [(factor, -times) for factor, times in bottom]))
+
+
+def _cancelled(numerator: Polynomial, denominator: Polynomial) -> tuple[Polynomial, Polynomial]:
+    if denominator.is_zero():
+        raise UndefinedError("This divides by 0.")
+    common = numerator.gcd(denominator)
+    return numerator / common, denominator / common
+
+
+def _shortest(ring: Ring, equals: tuple[Polynomial, ...]) -> Factored:
+    small = [polynomial for polynomial in equals if len(polynomial) <= _MOST_POLISHED_TERMS]
+    if not small:
+        return _normalised(ring, fmpq(1), [(min(equals, key=len), 1)])
+    return min((_factored(ring, polynomial) for polynomial in small), key=lambda form: _ink_of(form[1]))
+
+
+def _factored(ring: Ring, polynomial: Polynomial) -> Factored:
+    high = polynomial.total_degree() > _MOST_POLISHED_TERMS
+    scale, factors = (fmpq(1), [(polynomial, 1)]) if high else polynomial.factor()
+    return _normalised(ring, scale, [(_shortened(ring, factor), int(times)) for factor, times in factors])
+
+
+def _normalised(ring: Ring, scale: Any, factors: Factors) -> Factored:
+    """Gives each factor whole coefficients without a common divisor, and a positive value at small p."""
+    small = [fmpq(1, 7 + i) for i in range(len(ring.meanings))]
+    point = [meaning(*small) for meaning in ring.meanings]
+    whole = []
+    for factor, times in factors:
+        coefficients = factor.coeffs()
+        content = fmpq(math.gcd(*(int(c.p) for c in coefficients)), math.lcm(*(int(c.q) for c in coefficients)))
+        content = -content if factor(*point) < 0 else content
+        scale *= content**times
+        if not factor.is_constant():
+            whole.append((factor / content, times))
+    return Fraction(int(scale.p), int(scale.q)), whole
+
+
+def _shortened(ring: Ring, polynomial: Polynomial) -> Polynomial:
+    """Adds multiples of the zeros `(1 - p) + p - 1` for as long as that saves ink."""
+    pairs = zip(ring.context.gens(), ring.meanings, strict=True)
+    zeros = [_terms(generator - meaning) for generator, meaning in pairs if generator != meaning]
+    terms = _terms(polynomial)
+    saving = True
+    while saving:
+        saving = False
+        for zero in zeros:
+            for powers in list(terms):
+                saving |= any(_cancel_term(terms, powers, zero, part) for part in zero if powers in terms)
+    return ring.context.from_dict(terms)
+
+
+def _cancel_term(terms: Terms, powers: tuple[int, ...], zero: Terms, part: tuple[int, ...]) -> bool:
+    """Cancels one term against one part of a zero, if the polynomial gets shorter by it."""
+    shift = [have - need for have, need in zip(powers, part, strict=True)]
+    if min(shift) < 0:
+        return False
+    times = terms[powers] / zero[part]
+    touched = {tuple(map(int.__add__, shift, other)): times * amount for other, amount in zero.items()}
+    before = {other: terms[other] for other in touched if other in terms}
+    after = {other: left for other, amount in touched.items() if (left := terms.get(other, 0) - amount) != 0}
+    if _ink(after) >= _ink(before):
+        return False
+    for other in before:
+        del terms[other]
+    terms.update(after)
+    return True
+
+
+def _terms(polynomial: Polynomial) -> Terms:
+    return {tuple(map(int, powers)): coefficient for powers, coefficient in polynomial.terms()}
+
+
+def _ink(terms: Terms) -> int:
+    """A rough length in print: each term counts, each factor in it, and a minus sign."""
+    return sum(2 + 2 * (len(powers) - powers.count(0)) + (amount < 0) for powers, amount in terms.items())
+
+
+def _ink_of(factors: Factors) -> int:
+    return sum(_ink(_terms(factor)) - 2 for factor, _ in factors)
+
+
+def _product(ring: Ring, scale: Fraction, factors: Factors) -> Expr:
+    product = sympy.Mul(*(ring.expression(factor) ** times for factor, times in factors))
+    if product.is_Add and len(factors[0][0]) == 1 and abs(scale) != 1:
+        # sympy would multiply the number into the bracket of 3*(1 - p).
+        return sympy.Mul(sympy.Rational(scale), product, evaluate=False)
+    if product.is_Add:
+        return ring.expression(factors[0][0] * fmpq(scale.numerator, scale.denominator))
+    return scale * product

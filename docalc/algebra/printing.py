@@ -1,0 +1,138 @@
+"""Scalars as text. Terms and factors come in the books' order, and the plain notation can be pasted back."""
+
+from collections.abc import Iterable, Mapping
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from typing import Any
+
+from docalc.algebra.scalars import Rational, Scalar, approximately, is_rational, plain
+from docalc.syntax.spelling import spell_name
+
+
+def whole_text(value: int) -> str:
+    """All the digits. `str` refuses more than 4,300."""
+    return str(Decimal(value))
+
+
+def decimal_text(value: Scalar, places: int = 6) -> tuple[str, bool]:
+    """A value without parameters to so many significant digits, and whether that is all of it."""
+    near = approximately(value)
+    context = Context(prec=places, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    rounded = context.divide(Decimal(near.numerator), Decimal(near.denominator))
+    is_all = is_rational(value) and rounded == near
+    rounded = context.normalize(rounded) if is_all else rounded
+    return f"{rounded:f}" if -6 < rounded.adjusted() < places + 3 else f"{rounded:e}", is_all
+
+
+def finite_decimal(value: Rational) -> str | None:
+    """The exact decimal, if there is one."""
+    places = value.denominator.bit_length()
+    if 10**places % value.denominator:
+        return None
+    context = Context(prec=places + value.numerator.bit_length() + 1, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    return f"{context.divide(Decimal(value.numerator), Decimal(value.denominator)):f}"
+
+
+class Notation:
+    """The language's own notation. `names` gives the text of symbols that are not to be written as they are."""
+
+    def __init__(self, names: Mapping[Any, str] | None = None) -> None:
+        self.names = names or {}
+
+    def write(self, value: Scalar) -> str:
+        """The scalar's text."""
+        value = plain(value)
+        part: Any = value
+        if isinstance(value, int):
+            return whole_text(value)
+        if is_rational(value):
+            top, bottom = whole_text(abs(value.numerator)), whole_text(value.denominator)
+            return "-" * (value < 0) + self.fraction(top, bottom)
+        if part.is_Symbol:
+            return self.names.get(part) or self.symbol(part)
+        if part.is_Add:
+            return self._sum(part.args)
+        if part.is_Mul or part.is_Pow:
+            return self._product(part)
+        if not part.args:
+            return self.constant(str(part))
+        return self.call(part.func.__name__.lower(), [self.write(argument) for argument in part.args])
+
+    def _sum(self, terms: Iterable[Any]) -> str:
+        written = [(self.write(term), term) for term in terms]
+        written.sort(key=lambda t: (t[0].startswith("-"), t[1].is_Rational, t[0].count(" - "), t[0]))
+        rest = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text, _ in written[1:])
+        return written[0][0] + "".join(rest)
+
+    def _product(self, part: Any) -> str:
+        scale, factors = part.as_coeff_mul()
+        above: list[tuple[bool, str]] = []
+        below: list[tuple[bool, str]] = []
+        for factor in factors:
+            base, exponent = factor.args if factor.is_Pow else (factor, 1)
+            falls = is_rational(plain(exponent)) and exponent < 0
+            exponent = -exponent if falls else exponent
+            text = self.write(base) if exponent == 1 else self._power(base, plain(exponent))
+            (below if falls else above).append((base.is_Add and exponent == 1, text))
+        sides = [sorted(side, key=lambda f: (f[0] or " - " in f[1], f[1])) for side in (above, below)]
+        for side, amount in zip(sides, (abs(scale.p), scale.q), strict=True):
+            side[:0] = [(False, whole_text(amount))] if amount != 1 else []
+        top = sides[0] or [(False, "1")]
+        return "-" * (scale.p < 0) + (self.quotient(top, sides[1]) if sides[1] else self.joined(top))
+
+    def _power(self, base: Any, exponent: Scalar) -> str:
+        if exponent * 2 == 1:
+            return self.call("sqrt", [self.write(base)])
+        bare = base.is_Symbol or base.is_Function or (base.is_Integer and base > 0)
+        return self.raised(self.write(base) if bare else self.bracket(self.write(base)), self.write(exponent))
+
+    def joined(self, factors: list[tuple[bool, str]]) -> str:
+        """A product of factors, each with whether it is a sum."""
+        return self.times(self.bracket(text) if is_sum else text for is_sum, text in factors)
+
+    def quotient(self, above: list[tuple[bool, str]], below: list[tuple[bool, str]]) -> str:
+        """One product over another."""
+        top, bottom = self.joined(above), self.joined(below)
+        bottom = self.bracket(bottom) if len(below) > 1 else bottom
+        return f"{top} / {bottom}" if " " in bottom else f"{top}/{bottom}"
+
+    def symbol(self, symbol: Any) -> str:
+        """A parameter, or an unstated entry, whose name is already in this notation."""
+        return str(symbol.name) if type(symbol).__name__ == "Entry" else spell_name(symbol.name)
+
+    def constant(self, name: str) -> str:
+        """One of sympy's named numbers."""
+        return self.call("exp", ["1"]) if name == "E" else name
+
+    def fraction(self, top: str, bottom: str) -> str:
+        """One whole number over another."""
+        return f"{top}/{bottom}"
+
+    def times(self, factors: Iterable[str]) -> str:
+        """Factors side by side."""
+        return "*".join(factors)
+
+    def raised(self, base: str, exponent: str) -> str:
+        """A power."""
+        return f"{base}^{exponent if exponent.isalnum() else self.bracket(exponent)}"
+
+    def bracket(self, text: str) -> str:
+        """Round brackets."""
+        return f"({text})"
+
+    def call(self, function: str, arguments: list[str]) -> str:
+        """A function's value."""
+        return f"{function}({', '.join(arguments)})"
+
+
+class PythonNotation(Notation):
+    """Python's syntax."""
+
+    def raised(self, base: str, exponent: str) -> str:
+        return super().raised("", exponent).replace("^", f"{base}**", 1)
+
+
+def written(value: Scalar) -> str:
+    """A scalar as a user would type it: a short decimal as a decimal, anything else in the plain notation."""
+    decimal = finite_decimal(value) if is_rational(value) else None
+    exact = Notation().write(value)
+    return decimal if decimal and len(decimal) <= len(exact) + 3 else exact

@@ -1,0 +1,148 @@
+"""sympy expressions as FLINT polynomials and back.
+
+The rest of a row, `1 - p`, is a generator of its own. Polynomials then stay many times smaller, and they
+read as the books print them. Whatever is not a polynomial, such as `exp(a)`, is a generator too.
+"""
+
+import math
+from collections.abc import Iterable
+from functools import cmp_to_key
+from typing import Any, TypeAlias
+
+import sympy
+from flint import fmpq, fmpq_mpoly_ctx
+from sympy import Expr
+
+from docalc.algebra.scalars import Scalar, is_rational
+from docalc.algebra.symbols import is_complement
+
+Polynomial: TypeAlias = Any
+
+# FLINT aborts the process when memory runs out, so every product is estimated first.
+MOST_PRODUCT_TERMS = 1_000_000
+_MOST_GENERATORS = 300
+_MOST_DEGREE = 5_000
+
+
+class TooManyTermsError(Exception):
+    """Expanding would cost too much; the caller keeps the formula in another form."""
+
+
+def _is_polynomial_power(part: Expr) -> bool:
+    # A sigmoid stays whole: as a quotient it would put every row's denominator into the answer.
+    return bool(part.is_Pow and part.exp.is_Integer and not (part.exp < 0 and part.base.has(sympy.exp)))
+
+
+def _has_denominator(part: Expr) -> bool:
+    return any(_is_polynomial_power(power) and power.exp < 0 for power in part.atoms(sympy.Pow))
+
+
+class Ring:
+    """The polynomials over all that some scalars mention."""
+
+    def __init__(self, scalars: Iterable[Scalar], complements: bool = True) -> None:
+        self._complements = complements
+        found: dict[Expr, bool] = {}
+        for scalar in scalars:
+            if not is_rational(scalar):
+                self._collect(scalar, found)
+        self.generators = [part for part, is_generator in found.items() if is_generator]
+        if len(self.generators) > _MOST_GENERATORS:
+            raise TooManyTermsError
+        self.context = fmpq_mpoly_ctx.get(("x", max(1, len(self.generators))), "lex")
+        self.one = self.context.constant(1)
+        self._known = {g: (x, self.one) for g, x in zip(self.generators, self.context.gens(), strict=False)}
+        # What each generator is once the complements are written out; inner ones come first.
+        self.meanings = list(self.context.gens())
+        for i, generator in enumerate(self.generators):
+            if generator.is_Add:
+                self.meanings[i] = self.written_out(self._sum(generator.args)[0])
+
+    def _collect(self, part: Expr, found: dict[Expr, bool]) -> None:
+        if part in found or part.is_Rational:
+            return
+        compound = part.is_Add or part.is_Mul or _is_polynomial_power(part)
+        for inner in part.args if compound else ():
+            self._collect(inner, found)
+        found[part] = not compound or (self._complements and is_complement(part) and not _has_denominator(part))
+
+    def fraction(self, scalar: Scalar) -> tuple[Polynomial, Polynomial]:
+        """The scalar's numerator and denominator."""
+        part: Any = scalar
+        if is_rational(scalar) or part.is_Rational:
+            return self.one * fmpq(part.numerator, part.denominator), self.one
+        if part not in self._known:
+            if part.is_Add:
+                self._known[part] = self._sum(part.args)
+            elif part.is_Mul:
+                tops, bottoms = zip(*map(self.fraction, part.args), strict=True)
+                self._known[part] = self._product(tops), self._product(bottoms)
+            else:
+                top, bottom = (_power(side, abs(int(part.exp))) for side in self.fraction(part.base))
+                self._known[part] = (top, bottom) if part.exp > 0 else (bottom, top)
+        return self._known[part]
+
+    def _sum(self, parts: Iterable[Expr]) -> tuple[Polynomial, Polynomial]:
+        numerators, denominator = self.over_one_denominator(parts)
+        return sum(numerators), denominator
+
+    def over_one_denominator(self, scalars: Iterable[Scalar]) -> tuple[list[Polynomial], Polynomial]:
+        """The scalars' numerators over their least common denominator."""
+        fractions = [self.fraction(scalar) for scalar in scalars]
+        common = self.one
+        for _, bottom in fractions:
+            if not bottom.is_one():
+                common = self._product([common, bottom / bottom.gcd(common)])
+        tops = [top if bottom == common else self._product([top, common / bottom]) for top, bottom in fractions]
+        return tops, common
+
+    def _product(self, polynomials: Iterable[Polynomial]) -> Polynomial:
+        product = self.one
+        for polynomial in polynomials:
+            if len(product) * len(polynomial) > MOST_PRODUCT_TERMS:
+                raise TooManyTermsError
+            product = product * polynomial
+        return product
+
+    def written_out(self, polynomial: Polynomial) -> Polynomial:
+        """The polynomial without complements, the form in which equal polynomials are identical."""
+        if self.written_out_size(polynomial) > MOST_PRODUCT_TERMS:
+            raise TooManyTermsError
+        return polynomial.compose(*self.meanings)
+
+    def written_out_size(self, polynomial: Polynomial) -> int:
+        """A bound on the terms of `written_out`: the lesser of one by degrees and one term by term."""
+        degrees = [0] * len(self.meanings)
+        for meaning, times in zip(self.meanings, polynomial.degrees(), strict=True):
+            if times > 0:
+                degrees = [d + int(times * own) for d, own in zip(degrees, meaning.degrees(), strict=True)]
+        by_degrees = math.prod(degree + 1 for degree in degrees)
+        if by_degrees <= MOST_PRODUCT_TERMS:
+            return by_degrees
+        wide = [(i, len(meaning)) for i, meaning in enumerate(self.meanings) if len(meaning) > 1]
+        return sum(
+            math.prod(math.comb(int(powers[i]) + terms - 1, terms - 1) for i, terms in wide)
+            for powers in polynomial.monoms()
+        )
+
+    def expression(self, polynomial: Polynomial) -> Expr:
+        """The polynomial in sympy. Factors are put in sympy's own order here, once for all terms."""
+        terms = [([(i, int(k)) for i, k in enumerate(powers) if k], c) for powers, c in polynomial.terms()]
+        powers = {(i, k): self.generators[i] ** k for i, k in {power for term, _ in terms for power in term}}
+        by_sympy = cmp_to_key(sympy.Basic.compare)
+        rank = {power: place for place, power in enumerate(sorted(powers, key=lambda p: by_sympy(powers[p])))}
+        products = []
+        for term, coefficient in terms:
+            scale = [] if coefficient == 1 else [sympy.Rational(int(coefficient.p), int(coefficient.q))]
+            factors = [powers[power] for power in sorted(term, key=rank.__getitem__)]
+            products.append(sympy.Mul(*scale, *factors, evaluate=False))
+        return sympy.Add(*products)
+
+
+def _power(polynomial: Polynomial, exponent: int) -> Polynomial:
+    if exponent > _MOST_DEGREE:
+        raise TooManyTermsError
+    by_degrees = math.prod(int(degree) * exponent + 1 for degree in polynomial.degrees())
+    if min(by_degrees, math.comb(len(polynomial) + exponent - 1, exponent)) > MOST_PRODUCT_TERMS // 10:
+        raise TooManyTermsError
+    return polynomial**exponent

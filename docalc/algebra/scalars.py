@@ -1,0 +1,218 @@
+"""Exact arithmetic on scalars: an int or a Fraction where possible, else a sympy expression.
+
+`+`, `-` and `*` are Python's own. What could give a float, no value or a vast number is here.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
+
+from docalc.errors import DocalcError, UndefinedError
+from docalc.limits import DIGITS
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+Rational: TypeAlias = int | Fraction
+Scalar: TypeAlias = "int | Fraction | Expr"
+
+
+def is_rational(value: object) -> TypeGuard[Rational]:
+    """Whether the value is one of Python's exact numbers."""
+    return type(value) in (int, Fraction, bool)
+
+
+def plain(value: Scalar) -> Scalar:
+    """The simplest type that holds the value."""
+    if type(value) is Fraction:
+        return value.numerator if value.denominator == 1 else value
+    if isinstance(value, int):
+        return int(value)
+    expression: Any = value
+    return plain(Fraction(expression.p, expression.q)) if expression.is_Rational else value
+
+
+def number(text: str) -> Rational:
+    """The exact value of `12`, `.5`, `2e-1` or `5%`."""
+    if len(text) < 20 and text.isdecimal():
+        return int(text)
+    try:
+        decimal = Decimal(text.removesuffix("%"))
+    except InvalidOperation:
+        decimal = Decimal("nan")
+    if not decimal.is_finite():
+        raise DocalcError(f"{text} is not a number that can be held.")
+    DIGITS.check(abs(decimal.adjusted()) + len(text), "This number")
+    numerator, denominator = decimal.as_integer_ratio()
+    return plain(Fraction(numerator, denominator * 100 if text.endswith("%") else denominator))
+
+
+def exact(value: object) -> Scalar:
+    """A Python value as a scalar. A float means the decimal that it prints as."""
+    if is_rational(value):
+        return plain(value)
+    if hasattr(value, "free_symbols"):
+        from docalc.algebra.symbols import without_floats
+
+        return plain(without_floats(value))
+    if hasattr(value, "__float__"):
+        return number(str(value))
+    raise DocalcError(f"{value!r} is not a number or a sympy expression.")
+
+
+def digits(value: Scalar) -> int:
+    """About how many digits a rational number takes to write."""
+    bits = max(value.numerator.bit_length(), value.denominator.bit_length()) if is_rational(value) else 0
+    return bits * 30103 // 100000
+
+
+def parameter(name: str) -> Scalar:
+    """The symbol of that name."""
+    import sympy
+
+    return sympy.Symbol(name)
+
+
+def parameters(value: Scalar) -> frozenset[str]:
+    """The names of the symbols that the value depends on."""
+    expression: Any = value
+    return frozenset() if is_rational(value) else frozenset(s.name for s in expression.free_symbols)
+
+
+def total(values: Iterable[Scalar]) -> Scalar:
+    """The sum, in linear time also for symbols."""
+    terms = list(values)
+    if all(map(is_rational, terms)):
+        return plain(sum(terms))
+    import sympy
+
+    return plain(sympy.Add(*terms))
+
+
+def is_zero(value: Scalar) -> bool:
+    """Whether the value is 0 whatever its parameters are."""
+    if is_rational(value):
+        return value == 0
+    from docalc.algebra.symbols import vanishes
+
+    return vanishes(value)
+
+
+def sign(value: Scalar) -> int | None:
+    """-1, 0 or 1, or None if the value has parameters."""
+    if parameters(value):
+        return None
+    if is_zero(value):
+        return 0
+    return 1 if approximately(value) > 0 else -1
+
+
+def approximately(value: Scalar) -> Rational:
+    """A value without parameters as a fraction: itself, or its first 30 digits."""
+    if is_rational(value):
+        return value
+    from docalc.algebra.symbols import numerically
+
+    return number(str(numerically(value, 30)))
+
+
+def divide(numerator: Scalar, denominator: Scalar) -> Scalar:
+    """The exact quotient."""
+    if is_zero(denominator):
+        raise UndefinedError("This divides by 0.")
+    if is_rational(numerator) and is_rational(denominator):
+        return plain(Fraction(numerator, denominator))
+    return plain(numerator / denominator)
+
+
+def power(base: Scalar, exponent: Scalar) -> Scalar:
+    """The exact power, refused if it is too large to hold or is not real."""
+    base, exponent = plain(base), plain(exponent)
+    if not parameters(exponent):
+        DIGITS.check(int(abs(exponent)) * _bits(base) * 30103 // 100000, "This power")
+        if sign(exponent) == -1:
+            return divide(1, power(base, -exponent))
+    if isinstance(exponent, int):
+        return plain(base**exponent)
+    if sign(base) == -1 and not parameters(exponent):
+        raise UndefinedError("A negative number has no real power with this exponent.")
+    import sympy
+
+    return plain(sympy.Pow(base, exponent))
+
+
+def _bits(base: Scalar) -> int:
+    """How fast the powers of a base grow. sympy raises each number in a product at once."""
+    if is_rational(base):
+        return (max(abs(base.numerator), base.denominator) - 1).bit_length()
+    expression: Any = base
+    return 1 + sum(_bits(plain(atom)) for atom in expression.atoms() if atom.is_Rational)
+
+
+def _exp(exponent: Scalar) -> Scalar:
+    import sympy
+
+    if not parameters(exponent):
+        DIGITS.check(int(abs(exponent)) * 4343 // 10000, "This power")
+    return plain(sympy.exp(exponent))
+
+
+def _log(value: Scalar) -> Scalar:
+    import sympy
+
+    if sign(value) in (-1, 0):
+        raise UndefinedError("Only a positive number has a logarithm.")
+    return plain(sympy.log(value))
+
+
+def _sigmoid(value: Scalar) -> Scalar:
+    # Written through its mirror image, sigmoid(-x) + sigmoid(x) cancels to 1.
+    expression: Any = value
+    if value < 0 if is_rational(value) else expression.could_extract_minus_sign():
+        return 1 - _sigmoid(-value)
+    return divide(1, 1 + _exp(-value))
+
+
+def _either(on_numbers: Callable[..., Any], name: str) -> Callable[..., Scalar]:
+    def function(*values: Scalar) -> Scalar:
+        if all(map(is_rational, values)):
+            return plain(on_numbers(*values))
+        import sympy
+
+        return plain(getattr(sympy, name)(*values))
+
+    return function
+
+
+FUNCTIONS: dict[str, Callable[..., Scalar]] = {
+    "exp": _exp,
+    "log": _log,
+    "sqrt": lambda value: power(value, Fraction(1, 2)),
+    "sigmoid": _sigmoid,
+    "abs": _either(abs, "Abs"),
+    "floor": _either(math.floor, "floor"),
+    "min": _either(min, "Min"),
+    "max": _either(max, "Max"),
+}
+
+
+def substitute(value: Scalar, values: Mapping[str, Scalar]) -> Scalar:
+    """The value with the named parameters replaced, all at once."""
+    if not values or is_rational(value):
+        return value
+    from docalc.algebra.symbols import substituted
+
+    return substituted(value, values)
+
+
+def lowest_terms(value: Scalar) -> Scalar:
+    """The value with common factors cancelled, in the form that a book would print."""
+    if is_rational(value):
+        return plain(value)
+    from docalc.algebra.closed_forms import tidied
+
+    return tidied(value)

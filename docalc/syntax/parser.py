@@ -1,0 +1,129 @@
+"""Cuts a text into statements and parses each in turn, so that a script runs up to its first fault."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+
+from docalc.errors import DocalcError, Source, Span
+from docalc.limits import NESTING
+from docalc.syntax.builder import Builder, span_of
+from docalc.syntax.grammars import load_grammar
+from docalc.syntax.spelling import RESERVED
+from docalc.syntax.tree import Statement
+
+_CLOSERS = {"OPEN": ")", "OPEN_SQUARE": "]", "OPEN_BRACE": "}", "SUBSCRIPT": "}", "SUM": "}", "_BLOCK": "}"}
+_CLOSING = {"CLOSE", "CLOSE_SQUARE", "CLOSE_BRACE"}
+_OPERAND_ENDS = {"NAME", "NUMBER", "STRING", *_CLOSING}
+_CHARACTER_HINTS = {
+    '"': "This quote is never closed.",
+    "\\": "A backslash has no meaning here: LaTeX is not read. A condition follows a plain |.",
+    "%": "A percent sign follows a number, as in 5%. A comment starts with #.",
+}
+
+
+class UnclosedError(DocalcError):
+    """The text ends inside a bracket, so at a prompt more lines may follow."""
+
+
+@cache
+def _parser() -> Lark:
+    return load_grammar("docalc", start="statement", lexer="basic", transformer=Builder())
+
+
+def parse(source: Source) -> Iterator[Statement]:
+    """The statements of a text, lazily."""
+    try:
+        for tokens in _statements(tokenize(source.text)):
+            yield _parsed(tokens)
+    except DocalcError as error:
+        raise error.locate(None, source) from None
+
+
+def tokenize(text: str) -> Iterator[Token]:
+    """The tokens of a text, without blanks and comments."""
+    start = _parser().parse_interactive(text)
+    try:
+        yield from start.lexer_thread.lex(start.parser_state)
+    except UnexpectedCharacters as error:
+        at = error.pos_in_stream or 0
+        plain = f"The character {text[at]!r} has no meaning here. A name that holds it goes in double quotes."
+        raise DocalcError(_CHARACTER_HINTS.get(text[at], plain), Span(at, at + 1)) from None
+
+
+def _statements(stream: Iterator[Token]) -> Iterator[list[Token]]:
+    """The tokens of each statement. Brackets are matched here, where the message can name the open one."""
+    tokens: list[Token] = []
+    opened: list[Token] = []
+    for token in stream:
+        kind = token.type
+        if kind == "_END":
+            if not opened:
+                if tokens:
+                    yield tokens
+                tokens = []
+                continue
+            if opened[-1].type != "_BLOCK" and token.value == "\n":
+                continue
+        elif kind in _CLOSERS:
+            if kind == "OPEN_BRACE" and tokens and tokens[-1].type in _OPERAND_ENDS:
+                token.type = "_BLOCK"
+            opened.append(token)
+            if len(opened) > NESTING.most:
+                _refuse_depth(len(opened), token)
+        elif kind in _CLOSING:
+            if not opened:
+                raise DocalcError(f"This {token} closes no bracket.", span_of(token, token))
+            if _CLOSERS[opened[-1].type] != token.value:
+                raise DocalcError(_never_closed(opened[-1]), span_of(opened[-1], opened[-1]))
+            opened.pop()
+        tokens.append(token)
+    if opened:
+        raise UnclosedError(_never_closed(opened[-1]), span_of(opened[-1], opened[-1]))
+    if tokens:
+        yield tokens
+
+
+def _refuse_depth(depth: int, token: Token) -> None:
+    try:
+        NESTING.check(depth, "The depth of these brackets")
+    except DocalcError as error:
+        raise error.locate(span_of(token, token)) from None
+
+
+def _never_closed(token: Token) -> str:
+    return f"This bracket is never closed: add a {_CLOSERS[token.type]} to match it."
+
+
+def _parsed(tokens: list[Token]) -> Statement:
+    state = _parser().parse_interactive("").parser_state
+    try:
+        for token in tokens:
+            state.feed_token(token)
+        statement: Statement = state.feed_token(Token.new_borrow_pos("$END", "", tokens[-1]), True)
+    except UnexpectedToken as error:
+        raise _misplaced(error.token, tokens) from None
+    return statement
+
+
+def _misplaced(token: Token, tokens: list[Token]) -> DocalcError:
+    """What is wrong with a token that the grammar has no place for, in the user's words."""
+    at = next((i for i, other in enumerate(tokens) if other is token), len(tokens))
+    before = tokens[at - 1] if at else token
+    if token.type == "$END":
+        message = f"The statement stops after `{before}`, where more must follow on the same line."
+    elif token.type == "_GIVEN" and any(other.type == "_GIVEN" for other in tokens[:at]):
+        message = "Only one | can stand here. Join conditions with commas, and write `or` for a disjunction."
+    elif token.type == "_BLOCK":
+        message = "A { cannot stand here. A set follows `in`, and a subscript is written Y_{X=1}."
+    elif token.type == "_END":
+        message = "The statement stops too early here. Inside brackets, separate with commas."
+    elif at:
+        message = f"`{token}` cannot follow `{before}`."
+    else:
+        message = f"A statement cannot start with `{token}`."
+    if token.value in RESERVED and before.type not in _OPERAND_ENDS:
+        message += f' As a name or a value, this reserved word goes in quotes: "{token}".'
+    elif before.value == "do":
+        message += " An intervention is written with brackets: do(X=1)."
+    return DocalcError(message, span_of(token, token))
