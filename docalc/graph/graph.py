@@ -107,6 +107,10 @@ class Graph:
         """The nodes and their descendants: none beyond a node in `stop`, and none outside `within`."""
         return _closure(self._children, self.node_set(nodes), self.node_set(stop), self._region(within))
 
+    def district(self, nodes: Nodes, within: Nodes | None = None) -> frozenset[str]:
+        """The nodes and all that `<->` joins to them, without leaving `within`."""
+        return frozenset(_closure(self._spouses, self.node_set(nodes), _NONE, self._region(within)))
+
     def districts(self, within: Nodes | None = None) -> list[frozenset[str]]:
         """The groups that `<->` joins (c-components), in the order of their first nodes."""
         region = self._region(within)

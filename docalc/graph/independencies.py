@@ -1,0 +1,71 @@
+"""The conditional independencies that a graph implies among its observed nodes.
+
+A *basis* is a list from which all the others follow by the rules of probability. Without hidden causes it
+says that each node, given its parents, is independent of the other nodes before it. With them, a node's
+district and that district's parents take the place of its parents, and there is one statement for each
+district that the node has in some ancestral set (Richardson 2003; Jeong, Ejaz, Tian & Bareinboim 2025).
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from docalc.graph.graph import Graph
+from docalc.graph.separators import Separation, Set
+from docalc.syntax.spelling import spell_name
+
+
+class Independence(NamedTuple):
+    """`x _||_ y | given`, which is also how it prints."""
+
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    given: tuple[str, ...]
+
+    def __str__(self) -> str:
+        x, y, given = (", ".join(map(spell_name, names)) for names in self)
+        return f"{x} _||_ {y} | {given}" if given else f"{x} _||_ {y}"
+
+
+def pairwise(graph: Graph, *, minimal: bool) -> Iterator[Independence]:
+    """Each pair of observed nodes with each set, or each minimal set, that separates it."""
+    for a, b in combinations([node for node in graph.nodes if node not in graph.latent], 2):
+        if b not in (*graph.parents(a), *graph.children(a), *graph.spouses(a)):
+            task = Separation.of(graph, a, b)
+            for given in task.minimal() if minimal else task.all():
+                yield Independence((a,), (b,), graph.sorted(given))
+
+
+def basis(graph: Graph) -> Iterator[Independence]:
+    """Independencies that imply all the rest."""
+    graph = graph.projection()
+    for index, node in enumerate(graph.order):
+        yield from _local(graph, node, frozenset(graph.order[: index + 1]))
+
+
+def pillow(graph: Graph, node: str, ancestral: Set) -> Set:
+    """The node's district in an ancestral set, with its parents: all there that bears on the node."""
+    district = graph.district(node, within=ancestral)
+    return district.union(*map(graph.parents, district)) - {node}
+
+
+def _local(graph: Graph, node: str, so_far: Set) -> Iterator[Independence]:
+    """The statements about the last node, for each ancestral set between a `least` and a `most`."""
+    tasks = [(frozenset(graph.ancestors(node)), so_far)]
+    while tasks:
+        least, most = tasks.pop()
+        district = graph.district(node, within=least)
+        undecided = most.intersection(set[str]().union(*map(graph.spouses, district))) - district
+        if not undecided:
+            given = pillow(graph, node, least)
+            if others := most - given - {node}:
+                yield Independence((node,), graph.sorted(others), graph.sorted(given))
+        elif any(_apart(graph, node, other, least) for other in graph.sorted(most - district)):
+            spouse = graph.sorted(undecided)[0]
+            tasks.append((least | graph.ancestors(spouse), most))
+            tasks.append((least, most - graph.descendants(spouse)))
+
+
+def _apart(graph: Graph, node: str, other: str, least: Set) -> bool:
+    """Whether some ancestral set that holds `least` and `other` has `other` outside the node's pillow."""
+    return other not in pillow(graph, node, least | graph.ancestors(other))

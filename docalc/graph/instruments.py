@@ -1,0 +1,26 @@
+"""Instrumental variables (Pearl, Causality, 2009, section 7.4.5).
+
+Z is an instrument for the effect of X on Y, given W, if X affects neither, Z is d-connected to X given W,
+and W separates Z from Y once the arrows into X are cut. Whether any W will do is NP-complete. Among the
+ancestors of Z and Y only the separator nearest to Y need be tried, and if the graph has an instrument at
+all, it has one of this kind (van der Zander, Textor & Liśkiewicz 2015).
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from docalc.graph.graph import Graph, Nodes
+from docalc.graph.separators import Separation, Set
+
+
+def instruments(graph: Graph, x: str, y: str, avoiding: Nodes = ()) -> Iterator[tuple[str, Set]]:
+    """Each instrument that needs only ancestors of itself and `y`, with a minimal set to condition on."""
+    task = Separation.of(graph, x, y, avoiding=avoiding)
+    usable = task.allowed - graph.descendants(x)
+    after_do = graph.cut(into=x)
+    for z in graph.sorted(usable):
+        given: Set | None = frozenset()
+        if not after_do.d_separated(y, z):
+            given = replace(task, graph=after_do, x=task.y, y=frozenset([z]), allowed=usable - {z}).nearest()
+        if given is not None and not graph.d_separated(z, x, given):
+            yield z, given

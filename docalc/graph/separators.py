@@ -1,0 +1,160 @@
+"""Sets that d-separate X from Y: one, the minimal ones, the smallest ones, or all.
+
+A set is *minimal* if none of its members can be left out, and *smallest* if no set has fewer. Minimal
+separators lie among the ancestors of X and Y, where every collider may be taken as open, so they are the
+vertex cuts of an undirected graph. Two searches find the one nearest to X (van der Zander, Liśkiewicz &
+Textor 2019). Every other one lacks a member of it, so barring each member in turn lists them all with
+polynomial delay, as in Takata (2010).
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+from docalc.graph.cuts import smallest_cut
+from docalc.graph.graph import Graph, Nodes
+from docalc.graph.paths import disjoint
+from docalc.graph.search import ANY, HEAD_FIRST, HEAD_LAST, passing, reachable
+
+Set = frozenset[str]
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Separation:
+    """The task to separate `x` from `y` by a set that holds `required` and stays within `allowed`."""
+
+    graph: Graph
+    x: Set
+    y: Set
+    required: Set
+    allowed: Set
+
+    @classmethod
+    def of(cls, graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: Nodes = ()) -> "Separation":
+        """The task for observed sets that hold all of `using` and none of `avoiding`."""
+        x, y, using, avoiding = disjoint(graph, x, y, using, avoiding)
+        return cls(graph, x, y, using, frozenset(graph.nodes) - x - y - avoiding - graph.latent)
+
+    def reversed(self) -> "Separation":
+        """The same task, seen from `y`."""
+        return replace(self, x=self.y, y=self.x)
+
+    @cached_property
+    def ancestral(self) -> Set:
+        """The only nodes that a minimal separator can need."""
+        return frozenset(self.graph.ancestors(self.x | self.y | self.required))
+
+    def nearest(self, barred: Set = frozenset()) -> Set | None:
+        """The minimal separator without `barred` that is nearest to `x`, if there is any."""
+        if not self.required <= self.allowed:
+            return None
+        candidates = (self.allowed & self.ancestral) - barred
+        near_x = self._touched(self.x, candidates)
+        if not near_x.isdisjoint(self.y):
+            return None
+        wall = (candidates & near_x) | self.required
+        return (wall & self._touched(self.y, wall)) | self.required
+
+    def _touched(self, sources: Set, wall: Set) -> set[str]:
+        """What walks among the ancestors reach, when all colliders pass and the wall blocks all else."""
+        ancestral = self.ancestral
+
+        def rule(arrow: str, node: str) -> tuple[str, ...]:
+            if arrow in HEAD_LAST and node not in ancestral:
+                return ()
+            if node in wall:
+                return HEAD_FIRST if arrow in HEAD_LAST else ()
+            return ANY
+
+        return reachable(self.graph, sources, rule)
+
+    def minimal(self) -> Iterator[Set]:
+        """Every separator that can spare no member but those required."""
+        return self._beyond(self.nearest)
+
+    def smallest(self) -> Iterator[Set]:
+        """Every separator with the fewest members."""
+        if (some := self.nearest()) is None:
+            return iter(())
+        among = self.graph.subgraph(self.ancestral)
+        most = len(some - self.required)
+
+        def nearest_smallest(barred: Set) -> Set | None:
+            nonlocal most
+            cut = smallest_cut(among, self.x, self.y, self.required, self.allowed - barred, most)
+            if cut is None:
+                return None
+            most = len(cut)
+            return cut | self.required
+
+        return self._beyond(nearest_smallest)
+
+    def _beyond(self, nearest: Callable[[Set], Set | None]) -> Iterator[Set]:
+        def find(kept: Set, barred: Set) -> Set | None:
+            # Barring moves a separator away from x. A node that it has dropped never comes back.
+            found = nearest(barred)
+            return found if found is not None and kept <= found else None
+
+        return incomparable_sets(self.graph, find, self.required)
+
+    def all(self) -> Iterator[Set]:
+        """Every separator: each next one agrees with an earlier one up to some node, and differs there."""
+
+        def expand(task: Separation) -> tuple[Set | None, Iterator[Separation]]:
+            found = task.required
+            if not (found <= task.allowed and task.graph.d_separated(task.x, task.y, found)):
+                if (nearest := task.nearest()) is None:
+                    return None, iter(())
+                found = nearest
+            return found, task._differing_from(found)
+
+        return _explore(self, expand)
+
+    def _differing_from(self, found: Set) -> Iterator["Separation"]:
+        required, allowed = self.required, self.allowed
+        for node in self.graph.sorted(allowed - required):
+            with_it = replace(self, required=required | {node}, allowed=allowed)
+            without_it = replace(self, required=required, allowed=allowed - {node})
+            same, other = (with_it, without_it) if node in found else (without_it, with_it)
+            yield other
+            required, allowed = same.required, same.allowed
+
+
+def incomparable_sets(graph: Graph, find: Callable[[Set, Set], Set | None], required: Set) -> Iterator[Set]:
+    """Each set, once, of a family in which none holds another (Lawler's partition, 1972).
+
+    `find(kept, barred)` gives a set of the family without `barred`. It may give None instead if no such
+    set holds all of `kept`.
+    """
+
+    def expand(task: tuple[Set, Set]) -> tuple[Set | None, Iterator[tuple[Set, Set]]]:
+        kept, barred = task
+        if (found := find(kept, barred)) is None:
+            return None, iter(())
+        free = graph.sorted(found - kept)
+        others = ((kept.union(free[:index]), barred | {node}) for index, node in enumerate(free))
+        return found if kept <= found else None, others
+
+    return _explore((required, frozenset[str]()), expand)
+
+
+def _explore(root: Item, expand: Callable[[Item], tuple[Set | None, Iterable[Item]]]) -> Iterator[Set]:
+    """The results in a tree of tasks, depth first and without recursion."""
+    stack = [iter([root])]
+    while stack:
+        if (task := next(stack[-1], None)) is None:
+            stack.pop()
+            continue
+        result, subtasks = expand(task)
+        if result is not None:
+            yield result
+        stack.append(iter(subtasks))
+
+
+def markov_blanket(graph: Graph, nodes: Nodes) -> Set:
+    """The fewest observed nodes that separate these from all other observed nodes."""
+    nodes = graph.node_set(nodes)
+    others = frozenset(graph.nodes) - graph.latent - nodes
+    return others & reachable(graph, nodes, passing(others, graph.ancestors(others)))

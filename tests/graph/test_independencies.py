@@ -1,0 +1,52 @@
+from itertools import combinations
+
+from docalc.graph import Graph
+from docalc.graph.independencies import basis, pairwise
+from tests.graph.oracle import graph_of, random_graphs, subsets
+
+
+def elementary(graph):
+    observed = set(graph.nodes) - graph.latent
+    pairs = map(frozenset, combinations(observed, 2))
+    return {(pair, z) for pair in pairs for z in subsets(observed - pair) if graph.d_separated(*pair, z)}
+
+
+def consequences(statements):
+    """What the semi-graphoid axioms give, as statements about pairs."""
+    known = {
+        (frozenset({x, y}), extra.union(given))
+        for (x,), ys, given in statements
+        for y in ys
+        for extra in subsets(set(ys) - {y})
+    }
+    while True:
+        new = {
+            statement
+            for pair, z in known
+            for a in pair
+            for b in pair - {a}
+            for c in z
+            if (frozenset({a, c}), z - {c}) in known
+            for statement in [(pair, z - {c}), (frozenset({a, c}), z - {c} | {b})]
+        }
+        if new <= known:
+            return known
+        known |= new
+
+
+def test_the_basis_implies_exactly_the_full_list():
+    for graph, _ in random_graphs(200, most=6):
+        expected = elementary(graph)
+        full = [(frozenset(x + y), frozenset(given)) for x, y, given in pairwise(graph, minimal=False)]
+        assert len(full) == len(expected) and set(full) == expected
+        assert consequences(basis(graph)) == expected
+
+
+def test_statements_print_as_questions():
+    graph = graph_of("A->B B->C D->C")
+    assert list(map(str, basis(graph))) == ["D _||_ A, B", "C _||_ A | B, D"]
+    assert list(map(str, pairwise(graph, minimal=True))) == ["A _||_ C | B", "A _||_ D", "B _||_ D"]
+
+
+def test_a_fully_confounded_graph_is_not_searched_subset_by_subset():
+    assert not list(basis(Graph(bidirected=combinations([f"V{index}" for index in range(30)], 2))))
