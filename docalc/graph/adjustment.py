@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.paths import Path, classify, directed_path, disjoint, open_path
-from docalc.graph.separators import Separation, Set
+from docalc.graph.separation import Set
+from docalc.graph.separators import Separation
 
 
 def causal_nodes(graph: Graph, x: Set, y: Set) -> Set:

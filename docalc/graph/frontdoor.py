@@ -11,7 +11,8 @@ from itertools import count
 
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.search import passing, reachable
-from docalc.graph.separators import Separation, Set, incomparable_sets
+from docalc.graph.separation import Set
+from docalc.graph.separators import Separation, incomparable_sets
 from docalc.limits import Limit
 
 FRONT_DOORS = Limit("front_doors", 20_000, "candidate sets")

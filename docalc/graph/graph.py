@@ -7,18 +7,18 @@ a subgraph and a latent projection are new graphs.
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import chain, combinations
 from typing import Any
 
 from docalc.errors import DocalcError, suggestion
-from docalc.graph.separation import separated
+from docalc.graph.separation import Neighbours, SeparationTest
 from docalc.syntax.spelling import spell_name
 
 Nodes = Iterable[str]
 """Any iterable of names, or one name."""
 Edge = tuple[str, str]
-Neighbours = Mapping[str, tuple[str, ...]]
 
 _NONE: frozenset[str] = frozenset()
 
@@ -173,15 +173,17 @@ class Graph:
         As in probability, a node that is given is separated from all, and no other node from itself.
         """
         node_set = self.node_set
-        return separated(
-            self._parents,
-            self._spouses,
+        return self._separation_test.separated(
             node_set(x),
             node_set(y),
             node_set(given),
             node_set(into) if into else _NONE,
             node_set(out_of) if out_of else _NONE,
         )
+
+    @cached_property
+    def _separation_test(self) -> SeparationTest:
+        return SeparationTest(self.order, self._parents, self._spouses)
 
     def _topological_order(self) -> tuple[str, ...]:
         """Parents before children, and otherwise the first node first."""

@@ -11,7 +11,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from docalc.graph.graph import Graph
-from docalc.graph.separators import Separation, Set
+from docalc.graph.separation import Set
+from docalc.graph.separators import Separation
 from docalc.syntax.spelling import spell_name
 
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from docalc.graph.graph import Graph, Nodes
-from docalc.graph.separators import Separation, Set
+from docalc.graph.separation import Set
+from docalc.graph.separators import Separation
 
 
 def instruments(graph: Graph, x: str, y: str, avoiding: Nodes = ()) -> Iterator[tuple[str, Set]]:

@@ -16,8 +16,8 @@ from docalc.graph.cuts import smallest_cut
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.paths import disjoint
 from docalc.graph.search import ANY, HEAD_FIRST, HEAD_LAST, passing, reachable
+from docalc.graph.separation import Set
 
-Set = frozenset[str]
 Item = TypeVar("Item")
 
 
