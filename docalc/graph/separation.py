@@ -3,13 +3,15 @@
 X and Y are d-separated by Z exactly when nothing joins them among the ancestors of X, Y and Z, once
 the arcs out of Z are gone and directions are forgotten (Darwiche, Modeling and Reasoning with Bayesian
 Networks, 2009, chapter 4). So give X one colour, Y another and each node of Z its own, let all colours
-climb together, merge those that meet, and stop as soon as X's meets Y's.
+climb together, latest node first, and merge those that meet. Stop when X's meets Y's, or when one of the
+two has nowhere left to go.
 
 Most pairs that are connected simply have a common ancestor. One climber from each side, both heading
 for the same root, finds that without looking left or right, so they go first.
 """
 
 from collections.abc import Mapping, Sequence
+from heapq import heappop, heappush
 
 Neighbours = Mapping[str, tuple[str, ...]]
 Set = frozenset[str]
@@ -20,7 +22,7 @@ class SeparationTest:
     """The test for one graph, whose nodes come in topological `order`."""
 
     def __init__(self, order: Sequence[str], parents: Neighbours, spouses: Neighbours) -> None:
-        self._spouses = spouses
+        self._order, self._spouses = order, spouses
         self._rank = {node: rank for rank, node in enumerate(order)}
         self._parents: dict[str, list[str]] = {}
         # For each node, the first root above it and the arcs to climb. Its parents are sorted by that.
@@ -36,6 +38,8 @@ class SeparationTest:
             x, y = x - given, y - given
         if not (x and y):
             return True
+        if not x.isdisjoint(y):
+            return False
         closed = given | out_of if out_of else given
         return not (self._climbers_meet(x, y, into, closed) or self._colours_meet(x, y, given, into, closed))
 
@@ -56,40 +60,40 @@ class SeparationTest:
         return True
 
     def _colours_meet(self, x: Set, y: Set, given: Set, into: Set, closed: Set) -> bool:
-        if not x.isdisjoint(y):
-            return True
-        parents, spouses = self._parents, self._spouses
+        rank = self._rank
         colours = dict.fromkeys(x, _X) | dict.fromkeys(y, _Y)
-        merged = [_X, _Y]
+        # A colour can meet no other once the climb has passed the earliest node that it touches.
+        merged, earliest = [_X, _Y], [min(map(rank.__getitem__, x)), min(map(rank.__getitem__, y))]
         for node in given:
-            colours[node] = colour = len(merged)
-            merged.append(colour)
-        queue = list(colours)
-        for node in queue:
-            if node in into:
+            colours[node] = len(merged)
+            merged.append(len(merged))
+            earliest.append(rank[node])
+        waiting = sorted([-rank[node] for node in colours])
+        while waiting and earliest[_X] <= (now := -heappop(waiting)) >= earliest[_Y]:
+            if (node := self._order[now]) in into:
                 continue
-            colour = colours[node]
-            for parent in parents[node]:
-                if parent in closed:
-                    continue
+            colour = _root(merged, colours[node])
+            touched = [parent for parent in self._parents[node] if parent not in closed]
+            for parent in touched:
                 if parent not in colours:
                     colours[parent] = colour
-                    queue.append(parent)
-                elif colours[parent] != colour and _merge(merged, colour, colours[parent]):
-                    return True
-            for spouse in spouses[node]:
-                if spouse in colours and spouse not in into and _merge(merged, colour, colours[spouse]):
-                    return True
+                    heappush(waiting, -rank[parent])
+            if spouses := self._spouses[node]:
+                touched += [spouse for spouse in spouses if spouse not in into]
+            for neighbour in touched:
+                if (other := colours.get(neighbour, colour)) != colour:
+                    colour, other = sorted((colour, _root(merged, other)))
+                    if colour == _X and other == _Y:
+                        return True
+                    merged[other] = colour
+                    earliest[colour] = min(earliest[colour], earliest[other])
+                elif rank[neighbour] < earliest[colour]:
+                    earliest[colour] = rank[neighbour]
         return False
 
 
-def _merge(merged: list[int], a: int, b: int) -> bool:
-    """Merges two colours into the lower one, and says whether they were those of X and Y."""
-    while (lower := merged[a]) != a:
-        merged[a] = a = merged[lower]
-    while (lower := merged[b]) != b:
-        merged[b] = b = merged[lower]
-    if a > b:
-        a, b = b, a
-    merged[b] = a
-    return a == _X and b == _Y
+def _root(merged: list[int], colour: int) -> int:
+    """The colour into which this one has been merged."""
+    while (lower := merged[colour]) != colour:
+        merged[colour] = colour = merged[lower]
+    return colour

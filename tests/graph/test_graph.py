@@ -49,7 +49,7 @@ def test_relatives_stop_and_stay_within():
 
 
 def test_separation_agrees_with_every_path_of_the_cut_graph():
-    for graph, rng in random_graphs(600):
+    for graph, rng in random_graphs(2000):
         x, y, rest = random_ends(graph, rng)
         given, into, out_of = some(rest, rng), some(graph.nodes, rng, 0.1), some(graph.nodes, rng, 0.1)
         expected = separated(graph.cut(into, out_of), x, y, given)
