@@ -87,7 +87,7 @@ class SeparationTest:
                         return True
                     merged[other] = colour
                     earliest[colour] = min(earliest[colour], earliest[other])
-                elif rank[neighbour] < earliest[colour]:
+                if rank[neighbour] < earliest[colour]:
                     earliest[colour] = rank[neighbour]
         return False
 
