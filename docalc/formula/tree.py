@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, overload
 
 
 class Name(NamedTuple):
@@ -169,6 +169,10 @@ def fresh(variable: str, taken: Collection[Name]) -> Name:
     return name
 
 
+@overload
+def substitute(formula: Term, new: Mapping[Name, Name], avoid: Iterable[Name] = ()) -> Term: ...
+@overload
+def substitute(formula: Formula, new: Mapping[Name, Name], avoid: Iterable[Name] = ()) -> Formula: ...
 def substitute(formula: Formula, new: Mapping[Name, Name], avoid: Iterable[Name] = ()) -> Formula:
     """The formula with free names replaced, all at once and without capture.
 

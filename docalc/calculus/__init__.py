@@ -1,0 +1,1 @@
+"""The do-calculus: identification, derivations and their checker, hedges and witnesses."""

@@ -1,0 +1,161 @@
+"""Can P(y | do(x), z) be had from a known distribution, by what formula, and why?
+
+The verdict takes only the descents of `moves`. The formula and its checked derivation are worked out when
+they are first asked for.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from docalc.calculus.checker import check_derivation
+from docalc.calculus.derivation import Derivation, formula_of
+from docalc.calculus.masks import Goal, Masks, members
+from docalc.calculus.moves import Descent, Moves
+from docalc.calculus.planning import Plan, Planner
+from docalc.calculus.steps import Step
+from docalc.errors import DocalcError, listed
+from docalc.formula.tree import Formula, Name, Product, Sum, Term, substitute, summed, term, variables
+from docalc.graph import Graph
+from docalc.graph.adjustment import adjustment
+from docalc.graph.frontdoor import front_doors
+from docalc.limits import NESTING
+from docalc.syntax.spelling import spell_name
+
+
+class Hedge(NamedTuple):
+    """Where identification sticks (Shpitser and Pearl 2006), in the latent projection.
+
+    Hidden causes join all of `outer`, and by themselves all of `inner`, which bears on the outcome. The
+    rest of `outer` holds an action, and has directed paths inside `outer` into `inner`.
+    """
+
+    inner: tuple[str, ...]
+    outer: tuple[str, ...]
+
+
+class Identification:
+    """One question, put to one source P(a | do(b), c): by default, the observed distribution.
+
+    Names in both may be fixed, as `S=1` is. Q[T] is the source `term(T, do=the parents of T outside T)`.
+    """
+
+    def __init__(self, graph: Graph, question: Term, source: Term | None = None) -> None:
+        self.graph, self.question, self.source = graph, question, source
+        conditions = source.given + source.do if source else ()
+        self._masks = masks = Masks(graph, _distinct(question) | variables(conditions))
+        observed = (1 << len(masks.nodes)) - 1 - masks.mask(graph.latent)
+        self._moves = Moves(masks, masks.goal(source) if source else Goal(observed, 0, 0))
+        self._asked = masks.goal(question)
+        self._goal = masks.reduced(self._asked)
+        self._values = {Name(n.variable): n for n in question.names if n.primes or n.value is not None}
+        self._fixed = [name for name in conditions if name.value is not None]
+        for name in self._fixed:
+            masks.fix(name)
+
+    @property
+    def reduced(self) -> Term:
+        """The question with no idle condition or action, and as many actions as rule 2 can make."""
+        return substitute(self._masks.term(self._goal), self._values)
+
+    @property
+    def unseen(self) -> tuple[str, ...]:
+        """The variables that the answer depends on, and of which the source does not tell how they arise."""
+        goal, moves = self._goal, self._moves
+        return self._nodes(
+            sum(goal) & ~moves.seen | (moves.source.do and moves.source.do & moves.scope(goal))
+        )
+
+    @cached_property
+    def hedge(self) -> Hedge | None:
+        """The reason why there is no formula, if it is confounding."""
+        stuck = (pair for pair in self._descents if not pair[1].arrived)
+        return next((Hedge(self._nodes(s), self._nodes(descent.district)) for s, descent in stuck), None)
+
+    @cached_property
+    def _descents(self) -> list[tuple[int, Descent]]:
+        if self.unseen or self._moves.source.given:
+            return []
+        return list(self._moves.descents(self._goal, self._moves.seen))
+
+    @property
+    def identifiable(self) -> bool | None:
+        """None if undecided, as it can be only for a source with conditions or fixed values."""
+        if self.unseen or self.hedge:
+            return False
+        if self._moves.source.given or self._fixed:
+            return True if self._plan else None
+        return True
+
+    @cached_property
+    def formula(self) -> Formula | None:
+        """In terms of the source. A free name that the question lacks may take any value."""
+        if not self._plan:
+            return None
+        return substitute(formula_of(self._masks, self._plan), self._values, avoid=self.question.free)
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """The derivation of the formula, replayed by the checker; none if it is the question itself."""
+        if not self._plan or self.formula is None:
+            return ()
+        derivation = Derivation(self._masks)
+        derivation.conclude(self._asked, self._plan, self._values)
+        check_derivation(self.graph, derivation.steps, self.question, self.formula)
+        return tuple(derivation.steps)
+
+    @cached_property
+    def _plan(self) -> Plan | None:
+        asked = variables(self.question.names)
+        clash = any(name.variable in asked and name not in self.question.names for name in self._fixed)
+        if clash or self.unseen or self.hedge:
+            return None
+        depth = max((len(descent.scopes) for _, descent in self._descents), default=0)
+        NESTING.check(depth, "The formula", "The effect is identifiable all the same.")
+        planner = Planner(self._moves)
+        plan = planner.plan(self._goal)
+        if plan and not self.source and not self._goal.given and not self.question.given:
+            self._prefer_book_forms(planner, plan)
+            return planner.plan(self._goal)
+        return plan
+
+    def _prefer_book_forms(self, planner: Planner, plan: Plan) -> None:
+        """Of formulas that are as short, takes a smallest adjustment, or else a front door."""
+        goal, chain = self._goal, self._moves.chain
+        x, y = self._nodes(goal.do), self._nodes(goal.of)
+        # The planner finds a back-door set whenever one action has one, and a single node is a smallest set.
+        in_doubt = len(x) > 1 if plan.terms > 2 else plan.move.over.bit_count() > 1
+        if in_doubt and (covariates := next(adjustment(self.graph, x, y).smallest(), None)):
+            planner.prefer(chain(goal, [self._masks.mask(covariates), goal.of]))
+        if plan.terms > 2 and (door := self._masks.mask(next(front_doors(self.graph, x, y), ()))):
+            planner.prefer(chain(Goal(goal.of, 0, door), [goal.do, goal.of]))
+            planner.prefer(chain(goal, [door, goal.of]))
+
+    def _nodes(self, mask: int) -> tuple[str, ...]:
+        return tuple(self._masks.nodes[index] for index in members(mask))
+
+
+def _distinct(question: Term) -> frozenset[str]:
+    """The question's variables, each of which may stand once."""
+    found = [name.variable for name in question.names]
+    if not question.of:
+        raise DocalcError("A probability needs a variable before the bar.")
+    if len(set(found)) < len(found):
+        twice = [spell_name(node) for node in dict.fromkeys(found) if found.count(node) > 1]
+        raise DocalcError(f"A variable can stand only once in a term, but {listed(twice)} stands twice.")
+    return frozenset(found)
+
+
+def book_name(formula: Formula, question: Term) -> str | None:
+    """What the books call a formula for this question, if they have a name for it."""
+    y, asked = question.of, set(question.names)
+    match formula:
+        case Sum(z, Product((Term() as outcome, Term() as weight))):
+            if weight.of == z and outcome.of == y and set(weight.given) <= set(question.given):
+                return "adjustment formula" if set(outcome.given) - asked <= set(z) else None
+        case Sum(m, Product((Term(_, x) as mediator, Sum(other)))) if mediator == Term(m, x):
+            inner = summed(other, Product((term(y, m + other), Term(other))))
+            if formula == Sum(m, Product((mediator, inner))) and variables(x) == variables(other):
+                return "front-door formula"
+    return None
