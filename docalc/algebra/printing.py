@@ -77,7 +77,7 @@ class Notation:
         for side, amount in zip(sides, (abs(scale.p), scale.q), strict=True):
             side[:0] = [(False, whole_text(amount))] if amount != 1 else []
         top = sides[0] or [(False, "1")]
-        return "-" * (scale.p < 0) + (self.quotient(top, sides[1]) if sides[1] else self.joined(top))
+        return ("-" if scale.p < 0 else "") + (self.quotient(top, sides[1]) if sides[1] else self.joined(top))
 
     def _power(self, base: Any, exponent: Scalar) -> str:
         if exponent * 2 == 1:

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, Union
 
 from docalc.errors import DocalcError, UndefinedError
 from docalc.limits import DIGITS
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 Rational: TypeAlias = int | Fraction
-Scalar: TypeAlias = "int | Fraction | Expr"
+Scalar: TypeAlias = Union[int, Fraction, "Expr"]
 
 
 def is_rational(value: object) -> TypeGuard[Rational]:
@@ -133,7 +133,7 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
     """The exact power, refused if it is too large to hold or is not real."""
     base, exponent = plain(base), plain(exponent)
     if not parameters(exponent):
-        DIGITS.check(int(abs(exponent)) * _bits(base) * 30103 // 100000, "This power")
+        DIGITS.check(abs(int(exponent)) * _bits(base) * 30103 // 100000, "This power")
         if sign(exponent) == -1:
             return divide(1, power(base, -exponent))
     if isinstance(exponent, int):
@@ -157,7 +157,7 @@ def _exp(exponent: Scalar) -> Scalar:
     import sympy
 
     if not parameters(exponent):
-        DIGITS.check(int(abs(exponent)) * 4343 // 10000, "This power")
+        DIGITS.check(abs(int(exponent)) * 4343 // 10000, "This power")
     return plain(sympy.exp(exponent))
 
 

@@ -38,8 +38,7 @@ class Step(sympy.Dummy):  # type: ignore[misc]
     @property
     def free_symbols(self) -> set[Expr]:
         """The parameters behind the step."""
-        atoms = (atom for step in steps_in(self) for atom in step.definition.atoms(sympy.Symbol))
-        return {atom for atom in atoms if not isinstance(atom, Step)}
+        return parameter_symbols(self)
 
     def _eval_subs(self, old: Expr, new: Expr) -> Expr:
         return sympy.S.One * through_steps(self, lambda part, done: part.xreplace(done | {old: new}))
@@ -65,6 +64,12 @@ def steps_in(*values: Scalar) -> list[Step]:
         found |= new
         waiting += [step.definition for step in new]
     return sorted(found, key=lambda step: step.dummy_index)
+
+
+def parameter_symbols(*expressions: Expr) -> set[Expr]:
+    """The parameters and unstated entries in some expressions and in their steps."""
+    parts = (*expressions, *(step.definition for step in steps_in(*expressions)))
+    return {symbol for part in parts for symbol in part.atoms(sympy.Symbol) if not isinstance(symbol, Step)}
 
 
 def through_steps(expression: Expr, change: Callable[[Expr, dict[Expr, Scalar]], Scalar]) -> Scalar:

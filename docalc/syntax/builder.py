@@ -21,10 +21,9 @@ Children = list[Any]
 
 def span_of(first: Any, last: Any) -> Span:
     """From the start of one token or node to the end of another."""
-    return Span(
-        first.start_pos if isinstance(first, Token) else first.span.start,
-        last.end_pos if isinstance(last, Token) else last.span.end,
-    )
+    start: Any = first.start_pos if isinstance(first, Token) else first.span.start
+    end: Any = last.end_pos if isinstance(last, Token) else last.span.end
+    return Span(start, end)
 
 
 def _sign(token: Token) -> str:
@@ -35,7 +34,8 @@ def _operation(operator: str, operands: Children, first: Any = None) -> tree.Ope
     return tree.Operation(operator, tuple(operands), span_of(first or operands[0], operands[-1]))
 
 
-def _unquoted(text: str) -> str:
+def unquoted(text: str) -> str:
+    """The text inside a pair of quotes."""
     return re.sub(r'\\([\\"n])', lambda escape: escape[1].replace("n", "\n"), text[1:-1])
 
 
@@ -169,7 +169,7 @@ class Builder(Transformer[Token, Any]):
     def name(self, children: Children) -> tree.Name:
         word, index, primes, subscript = children
         quoted = word.type == "STRING"
-        text = _unquoted(word.value) if quoted else word.value
+        text = unquoted(word.value) if quoted else word.value
         last = (subscript and subscript[1]) or primes or (index and index[1]) or word
         span = Span(word.start_pos, last.end_pos)
         if not text:

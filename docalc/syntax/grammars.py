@@ -2,16 +2,15 @@
 
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 from lark import Lark
 
-import docalc.grammar
-
 
 def load_grammar(name: str, **options: Any) -> Lark:
     """An LALR parser for `grammar/<name>.lark`; the options are Lark's."""
-    with open(os.path.join(docalc.grammar.__path__[0], f"{name}.lark"), encoding="utf-8") as file:
+    with open(os.path.join(import_module("docalc.grammar").__path__[0], f"{name}.lark"), encoding="utf-8") as file:
         grammar = file.read()
     # Lark's default is the shared temporary folder, where another user could plant a pickle.
     folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "docalc")

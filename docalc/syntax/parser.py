@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
@@ -42,7 +43,7 @@ def parse(source: Source) -> Iterator[Statement]:
 
 def tokenize(text: str) -> Iterator[Token]:
     """The tokens of a text, without blanks and comments."""
-    start = _parser().parse_interactive(text)
+    start: Any = _parser().parse_interactive(text)
     try:
         yield from start.lexer_thread.lex(start.parser_state)
     except UnexpectedCharacters as error:

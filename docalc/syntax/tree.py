@@ -110,9 +110,7 @@ class Group(NamedTuple):
     span: Span
 
 
-Node = (
-    Number | Name | Otherwise | Call | Operation | Comparison | Arithmetic | Summation | Row | Braces | Group
-)
+Node = Number | Name | Otherwise | Call | Operation | Comparison | Arithmetic | Summation | Row | Braces | Group
 
 
 class Declaration(NamedTuple):

@@ -1,0 +1,5 @@
+"""`python -m docalc`."""
+
+from docalc.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,57 @@
+"""What all answers share."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from docalc.errors import DocalcError
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Answer:
+    """`question` is in the language. `notes` are sentences on what the answer assumed or how it is known."""
+
+    question: str = ""
+    notes: tuple[str, ...] = ()
+
+    view: ClassVar[Callable[["Answer", str], str]]
+    """Writes an answer in a named form. The package sets it, since rendering is a floor above."""
+
+    def __repr__(self) -> str:
+        return Answer.view(self, "plain")
+
+    def _repr_markdown_(self) -> str:
+        return Answer.view(self, "markdown")
+
+    def to_latex(self) -> str:
+        """The answer as the body of a LaTeX document."""
+        return Answer.view(self, "latex")
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `docalc --json` prints."""
+        fields: dict[str, Any] = json.loads(Answer.view(self, "json"))
+        return fields
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Verdict(Answer):
+    """Whether a claim holds, or None if that is undecided. Its truth value is `holds`."""
+
+    holds: bool | None
+    reason: str = ""
+    is_check: bool = False
+    """A check that does not hold sets the command line's exit status."""
+
+    def __bool__(self) -> bool:
+        if self.holds is None:
+            raise DocalcError(f"This is undecided, so it is neither true nor false. {self.reason}")
+        return self.holds
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Description(Answer):
+    """A model in brief: sentences, and a row of name, values, parents and mechanism for some variables."""
+
+    summary: tuple[str, ...]
+    variables: tuple[tuple[str, str, str, str], ...]

@@ -1,0 +1,133 @@
+"""What every topic of the Python interface builds on: the network, text, and Python's values as arguments."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from docalc.algebra.scalars import exact
+from docalc.answers.base import Answer
+from docalc.errors import DocalcError, Source
+from docalc.language import files
+from docalc.language.events import Events as EventReader
+from docalc.language.interpreter import Context
+from docalc.language.quantities import Quantities, generic
+from docalc.language.scope import Scope, label_of, only_items
+from docalc.network.expressions import Chance, Expr, Slot, equals
+from docalc.network.network import Network
+from docalc.network.parameters import Binding
+from docalc.syntax import tree
+from docalc.syntax.parser import parse
+
+Events: TypeAlias = Mapping[str, object] | Iterable[str] | str
+"""`{"X": value}`, where a value of None ranges; names, which all range; or events in the language."""
+Names: TypeAlias = Iterable[str] | str
+Parameters: TypeAlias = Mapping[Any, object] | None
+
+_log_notice = logging.getLogger("docalc").warning
+
+
+class Core:
+    """A network, and the ways to tell it things and to ask it in the language."""
+
+    def __init__(self, text: str = "", notify: Callable[[str], None] = _log_notice) -> None:
+        """A model that holds the text's statements. `notify` gets each notice, such as that an entry was replaced."""
+        self.network = Network(notify)
+        if text:
+            self.tell(text)
+
+    def run(self, text: str) -> Iterator[Answer]:
+        """Runs statements one by one and gives their answers. Those before an error stay in force."""
+        if not isinstance(text, str):
+            raise DocalcError(f"Text in the language is needed, not {type(text).__name__}.")
+        return Context(Scope(self.network), Source(text)).run()
+
+    def run_file(self, path: str | os.PathLike[str]) -> Iterator[Answer]:
+        """Like `run`, for a `.dc` file or a shipped example. A file of another format is just loaded."""
+        return files.run_file(Context(Scope(self.network), Source("")), os.fspath(path), asking=True)
+
+    def tell(self, text: str) -> None:
+        """Runs statements. If one fails, none has any effect."""
+        with self.network.journal.transaction():
+            for _ in self.run(text):
+                pass
+
+    def ask(self, text: str) -> Any:
+        """The answer to the one question in a text. Its class depends on the question."""
+        with self.network.journal.transaction():
+            answers = list(self.run(text))
+            if len(answers) != 1:
+                hint = "Use run() for several." if answers else "Use tell() for statements."
+                raise DocalcError(f"ask() needs one question, but this text has {len(answers)}. {hint}")
+        return answers[0]
+
+    def load(self, path: str | os.PathLike[str]) -> None:
+        """Adds a file's model, or a shipped example, to this one."""
+        with self.network.journal.transaction():
+            files.load(Context(Scope(self.network), Source("")), os.fspath(path))
+
+    def undo(self) -> bool:
+        """Takes back the last change, and says whether there was one."""
+        return self.network.journal.undo()
+
+    def _names(self, names: Names) -> tuple[str, ...]:
+        """Known variables."""
+        return tuple(self.network.known(str(name)) for name in ([names] if isinstance(names, str) else names))
+
+    @contextmanager
+    def _clause(self, text: str) -> Iterator[tree.Clause]:
+        """A text that is one clause. An error raised meanwhile points into it."""
+        source = Source(text)
+        try:
+            statements = list(parse(source))
+            if len(statements) != 1 or not isinstance(statements[0], tree.Clause):
+                raise DocalcError(f"One expression is needed, not {text!r}.")
+            yield statements[0]
+        except DocalcError as error:
+            raise error.locate(None, source) from None
+
+    def _quantity(self, text: str, any_value: bool = False) -> Expr:
+        """A quantity in the language. With `any_value`, a bare variable is any one of its values."""
+        scope = Scope(self.network)
+        with self._clause(text) as clause:
+            return (generic(scope, clause) if any_value else Quantities(scope)).clause(clause)
+
+    def _events(self, events: Events | None) -> tuple[Expr, ...]:
+        """Events as the Python methods take them."""
+        if not events:
+            return ()
+        if isinstance(events, str):
+            if events in self.network.variables:
+                return (self._setting(events, None),)
+            with self._clause(events) as clause:
+                return EventReader(Scope(self.network)).events(only_items(clause, "an event"))
+        pairs = events.items() if isinstance(events, Mapping) else ((name, None) for name in events)
+        return tuple(self._setting(name, value) for name, value in pairs)
+
+    def _setting(self, name: str, value: object) -> Expr:
+        name = self.network.known(str(name))
+        domain = self.network.domain(name)
+        if value is None:
+            return equals(name, Slot(name, domain))
+        is_text = isinstance(value, str) or str(value) in ("True", "False")
+        return equals(name, domain.values[domain.state(str(value) if is_text else label_of(exact(value)), name)])
+
+    def _chance(self, of: Events, given: Events | None, do: Events | None) -> Chance:
+        """P(of | do, given)."""
+        if not (events := self._events(of)):
+            raise DocalcError("A probability needs an event.")
+        return Chance(events, self._events(given), self._events(do))
+
+    @contextmanager
+    def _where(self, values: Parameters) -> Iterator[None]:
+        """A stretch in which parameters, by name or as sympy symbols, have these values."""
+        if not values:
+            yield
+            return
+        bindings = [Binding(str(name), exact(value)) for name, value in values.items()]
+        for name, _ in bindings:
+            if name not in self.network.parameters:
+                raise DocalcError(f"There is no parameter {name} in the model.")
+        with self.network.supposing(bindings):
+            yield

@@ -1,0 +1,128 @@
+"""The command line."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import select
+import sys
+from typing import TYPE_CHECKING
+
+from docalc import __version__
+from docalc.console import Console
+from docalc.errors import DocalcError
+
+if TYPE_CHECKING:
+    from docalc.model import Model
+
+_PIPE_SECONDS = 0.5
+_EPILOG = """\
+examples:
+  docalc sprinkler -e "P(shoes_wet | do(sprinkler))"
+  docalc alarm.bif -e "P(HYPOVOLEMIA | CVP=HIGH)" --json
+  docalc -e "X -> M -> Y; X <-> Y" -e "derive(P(y | do(x)))"
+  docalc -e "help()"
+
+exit status: 0, or 1 if a check did not hold, or 2 after an error
+"""
+
+
+def _arguments(argv: list[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="docalc",
+        description="An exact calculator for causal probability. Without arguments, it opens the REPL.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add(
+        "models",
+        nargs="*",
+        metavar="MODEL",
+        help="a .dc file to run, another file or an example to load, or - for standard input",
+    )
+    add(
+        "-e",
+        dest="texts",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="statements to run after MODEL; repeatable",
+    )
+    add("-i", dest="interactive", action="store_true", help="then stay in the REPL")
+    add("-o", "--save", metavar="FILE", help="then save the model, in the format that the file's ending names")
+    add("--json", action="store_true", help="print each answer or error as one JSON object")
+    add("--version", action="version", version=f"docalc {__version__}")
+    return parser.parse_intermixed_args(argv)
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Runs the command line and gives its exit status."""
+    arguments = _arguments(argv)
+    # Exact arithmetic uses no BLAS, and starting its threads takes longer than most questions do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    console = Console(as_json=arguments.json)
+    try:
+        return _session(arguments, console)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def _session(arguments: argparse.Namespace, console: Console) -> int:
+    idle = not (arguments.models or arguments.texts or arguments.save)
+    interactive = arguments.interactive or (idle and sys.stdin.isatty())
+    model = None
+    if not (idle and interactive):
+        from docalc.model import Model
+
+        model = Model(notify=console.notice)
+        try:
+            _script(model, arguments, console)
+        except DocalcError as error:
+            console.error(error)
+            if not interactive:
+                return 2
+    if interactive:
+        from docalc.repl import interact
+
+        return interact(model, console)
+    return int(console.failed_checks > 0)
+
+
+def _script(model: Model, arguments: argparse.Namespace, console: Console) -> None:
+    for name in arguments.models:
+        if name == "-":
+            console.show_all(model.run(_standard_input()))
+        elif os.path.isfile(name):
+            console.show_all(model.run_file(name))
+        else:
+            model.load(name)
+    for text in arguments.texts:
+        console.show_all(model.run(text))
+    if arguments.save:
+        model.save(arguments.save)
+    elif not (console.answers or arguments.texts or "-" in arguments.models):
+        if not arguments.interactive and (not arguments.models or _pipe_has_text()):
+            console.show_all(model.run(_standard_input()))
+        if arguments.models and not console.answers:
+            console.show(model.describe())
+
+
+def _pipe_has_text() -> bool:
+    """Whether questions are being piped in. A pipe that was merely inherited, and stays silent, is not waited for."""
+    if sys.stdin is None or sys.stdin.isatty():
+        return False
+    try:
+        return bool(select.select([sys.stdin], [], [], _PIPE_SECONDS)[0])
+    except (OSError, ValueError):
+        return False
+
+
+def _standard_input() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise DocalcError(f"Standard input is not UTF-8 text: see byte {error.start}.") from None

@@ -1,0 +1,43 @@
+"""What the weights are made of while a plan runs: whole numbers, polynomials, or named steps."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from fractions import Fraction
+from typing import Any, TypeVar
+
+from docalc.algebra.scalars import Scalar, plain
+from docalc.inference.elimination import product
+from docalc.inference.planning import Plan
+from docalc.network.factors import Factor
+
+Result = TypeVar("Result")
+
+
+class Arithmetic:
+    """Whole numbers, with one division at the end. The subclasses in `symbolic` handle parameters."""
+
+    def __init__(self, factors: Sequence[Factor], plan: Plan) -> None:
+        plan.require_affordable()
+        self.factors = factors
+
+    def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
+        """One move of the plan."""
+        return product(first, second, dropped)
+
+    def quotient(self, numerator: Any, denominator: Any) -> Scalar:
+        """One weight over another, or over a scale, in lowest terms."""
+        return plain(Fraction(numerator, denominator))
+
+
+def in_best_arithmetic(factors: Sequence[Factor], plan: Plan, run: Callable[[Arithmetic], Result]) -> Result:
+    """Runs a computation in the arithmetic that gives the most explicit result at a bearable cost."""
+    if not any(factor.symbolic for factor in factors):
+        return run(Arithmetic(factors, plan))
+    from docalc.algebra.ring import TooManyTermsError
+    from docalc.inference.symbolic import NamedSteps, Polynomials
+
+    for complements in (True, False):
+        try:
+            return run(Polynomials(factors, plan, complements))
+        except TooManyTermsError:
+            continue
+    return run(NamedSteps(factors, plan))

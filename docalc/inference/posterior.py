@@ -1,0 +1,89 @@
+"""Probabilities and distributions after interventions and observations, from a network's mechanisms."""
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from docalc.algebra.scalars import Scalar, divide, lowest_terms
+from docalc.inference.arithmetics import Arithmetic, in_best_arithmetic
+from docalc.inference.elimination import aligned, eliminate
+from docalc.inference.problem import Axis, Problem
+from docalc.inference.reduction import ImpossibleError, prepared
+from docalc.network.domains import Value
+from docalc.network.expressions import Expr, conjuncts, operation
+from docalc.network.network import Network
+
+Distribution = dict[tuple[Any, ...], Scalar]
+Pose = Callable[[Sequence[Expr], Sequence[Expr]], tuple[Problem, list[Axis]]]
+
+# A longer conjunction is cheaper as evidence, in a run of its own, than as a variable.
+_FEW_CONJUNCTS = 3
+
+
+def posing(network: Network, do: Mapping[str, int]) -> Pose:
+    """Turns terms and evidence into a problem and the terms' axes, with some variables set to states."""
+
+    def pose(terms: Sequence[Expr], given: Sequence[Expr]) -> tuple[Problem, list[Axis]]:
+        problem = Problem(network.locate)
+        axes = [problem.axis_of(term) for term in terms]
+        problem.require(given)
+        problem.add_laws(network, do)
+        return problem, axes
+
+    return pose
+
+
+def probability(pose: Pose, events: Sequence[Expr], given: Sequence[Expr]) -> Scalar:
+    """P(events | given). Raises ImpossibleError if the condition has probability 0."""
+    events = list(conjuncts(events))
+    if len(events) <= _FEW_CONJUNCTS:
+        return distribution(*pose([operation("and", *events)], given), only=(1,)).get((1,), 0)
+    if (condition := mass(pose([], given)[0])) == 0:
+        raise ImpossibleError
+    joint = mass(pose([], [*given, *events])[0])
+    return lowest_terms(divide(joint, condition)) if given else joint
+
+
+def distribution(problem: Problem, axes: Sequence[Axis], only: tuple[Value, ...] | None = None) -> Distribution:
+    """The chance of each combination of the axes' values, or `only` of one. Some of chance 0 are left out."""
+    keep = list(dict.fromkeys(axis.key for axis in axes))
+    factors, plan, allowed = prepared(problem.factors, problem.allowed, keep)
+    sizes = {axis.key: len(axis.values) for axis in axes}
+    states = [allowed.get(key) or range(sizes[key]) for key in keep]
+    places = [keep.index(axis.key) for axis in axes]
+
+    def run(arithmetic: Arithmetic) -> Distribution:
+        result = eliminate(arithmetic.factors, plan, arithmetic.multiply)
+        flat = aligned(result, [key for key in keep if key in result.scope]).flat
+        weights: dict[tuple[Value, ...], Any] = {}
+        for cell, weight in zip(itertools.product(*states), flat, strict=True):
+            values = tuple(axis.values[cell[place]] for axis, place in zip(axes, places, strict=True))
+            weights[values] = weights[values] + weight if values in weights else weight
+        if (whole := sum(weights.values())) == 0:
+            raise ImpossibleError
+        return {cell: arithmetic.quotient(w, whole) for cell, w in weights.items() if only in (None, cell)}
+
+    return in_best_arithmetic(factors, plan, run)
+
+
+def mass(problem: Problem) -> Scalar:
+    """The probability of a problem's evidence."""
+    try:
+        factors, plan, _ = prepared(problem.factors, problem.allowed, (), relative=False)
+    except ImpossibleError:
+        return 0
+
+    def run(arithmetic: Arithmetic) -> Scalar:
+        result = eliminate(arithmetic.factors, plan, arithmetic.multiply)
+        return arithmetic.quotient(result.weights[()], result.scale)
+
+    return in_best_arithmetic(factors, plan, run)
+
+
+def is_possible(problem: Problem) -> bool:
+    """Whether a problem's evidence has a probability other than 0."""
+    try:
+        prepared(problem.factors, problem.allowed, ())
+    except ImpossibleError:
+        return False
+    return True

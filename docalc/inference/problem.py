@@ -1,0 +1,111 @@
+"""A question as factors: the laws that matter, the evidence, and helper variables for formulas."""
+
+import itertools
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from docalc.network.diagrams import Diagrams, Locate, defined
+from docalc.network.domains import Value
+from docalc.network.expressions import ASSOCIATIVE, Const, Expr, Op, Var, conjuncts, setting, walk
+from docalc.network.factors import Factor, chained, indicator
+from docalc.network.network import Network
+
+# A formula with more assignments than this is split, with a helper variable for each part.
+_SMALL_FORMULA = 64
+
+
+class Axis(NamedTuple):
+    """A variable of the problem, and its values state by state."""
+
+    key: Hashable
+    values: Sequence[Value]
+
+
+class Problem:
+    """Factors, and the states that the evidence leaves to each variable. `locate` keys a formula's variables."""
+
+    def __init__(self, locate: Locate) -> None:
+        self.factors: list[Factor] = []
+        self.allowed: dict[Hashable, list[int]] = {}
+        self.mentioned: dict[Hashable, None] = {}
+        self._locate = locate
+        self._helpers: dict[Var, Axis] = {}
+        self._numbers = itertools.count()
+
+    def _axis(self, variable: Var) -> Axis:
+        if self._helpers and variable in self._helpers:
+            return self._helpers[variable]
+        axis = Axis(*self._locate(variable))
+        self.mentioned[axis.key] = None
+        return axis
+
+    def allow(self, key: Hashable, states: list[int]) -> None:
+        """Rules out a variable's other states."""
+        earlier = self.allowed.get(key)
+        self.allowed[key] = states if earlier is None else sorted(set(earlier).intersection(states))
+
+    def require(self, events: Iterable[Expr]) -> None:
+        """Adds evidence."""
+        for event in conjuncts(events):
+            pair = setting(event)
+            if pair and isinstance(pair[1], Const) and pair[1].value in (axis := self._axis(pair[0])).values:
+                self.allow(axis.key, [axis.values.index(pair[1].value)])
+            else:
+                key, truths = self.axis_of(event)
+                self.allow(key, [state for state, truth in enumerate(truths) if truth])
+
+    def axis_of(self, expr: Expr) -> Axis:
+        """A variable that determines the expression, with the expression's value in each of its states."""
+        if isinstance(expr, Var):
+            return self._axis(expr)
+        expr = self._narrowed(expr)
+        diagrams = Diagrams()
+        layers = diagrams.layers(diagrams.of(expr, self._axis, {}))
+        values = [defined(diagrams.value(end)) for end in layers.ends]
+        if len(layers.variables) == 1:
+            return Axis(layers.variables[0], [values[end] for end in layers.moves[0][0]])
+        key = ("formula", next(self._numbers), None)
+        self.factors += chained(layers, key, indicator(np.arange(len(values)), len(values)))
+        return Axis(key, values)
+
+    def _is_small(self, expr: Expr) -> bool:
+        variables = {part for part in walk(expr) if isinstance(part, Var)}
+        return len(variables) < 3 or math.prod(len(self._axis(v).values) for v in variables) <= _SMALL_FORMULA
+
+    def _narrowed(self, expr: Expr) -> Expr:
+        """The expression over few variables. Its parts become helpers, one operation at a time."""
+        # The branches of an `if` stay with their condition, which may guard against a division by 0.
+        if not isinstance(expr, Op) or expr.operator == "if" or self._is_small(expr):
+            return expr
+        operands = [self._helper(operand) for operand in expr.operands]
+        if expr.operator not in ASSOCIATIVE:
+            return Op(expr.operator, tuple(operands))
+        so_far = operands[0]
+        for operand in operands[1:-1]:
+            so_far = self._helper(Op(expr.operator, (so_far, operand)))
+        return Op(expr.operator, (so_far, operands[-1]))
+
+    def _helper(self, expr: Expr) -> Expr:
+        if not isinstance(expr, Op):
+            return expr
+        helper = Var(f"\0{next(self._numbers)}")
+        self._helpers[helper] = self.axis_of(expr)
+        return helper
+
+    def add_laws(self, network: Network, do: Mapping[str, int]) -> None:
+        """Adds the laws of all that was mentioned and of its ancestors. The other laws would sum to 1."""
+        reached = self.mentioned
+        waiting = list(map(str, reached))
+        for name in waiting:
+            if name in do:
+                self.allow(name, [do[name]])
+                continue
+            law = network.law(name)
+            self.factors += law.factors
+            for parent in law.parents:
+                if parent not in reached:
+                    reached[parent] = None
+                    waiting.append(parent)

@@ -1,0 +1,134 @@
+"""Makes a problem smaller before it is planned: evidence, idle parts and impossible states all go."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from docalc.inference.elimination import eliminate, product
+from docalc.inference.planning import Plan, improved, is_costly, quick_plan
+from docalc.network.factors import Array, Factor
+
+Allowed = Mapping[Hashable, list[int]]
+
+_ALL = slice(None)
+
+
+class ImpossibleError(Exception):
+    """The evidence has probability 0. Whoever knows the question says so in its words."""
+
+
+def restricted(factor: Factor, allowed: Allowed) -> Factor:
+    """The factor on the allowed states. A variable with one state left is no longer in its scope."""
+    if allowed.keys().isdisjoint(factor.scope):
+        return factor
+    scope, weights = _sliced(factor.scope, factor.weights, allowed)
+    return Factor(scope, weights, factor.scale, factor.symbolic)
+
+
+def _sliced(scope: Sequence[Hashable], array: Array, allowed: Allowed) -> tuple[list[Hashable], Array]:
+    index: list[Any] = []
+    kept = []
+    for axis, variable in enumerate(scope):
+        states = allowed.get(variable)
+        if states is not None and len(states) == 1:
+            index.append(states[0])
+            continue
+        if states is not None and len(states) < array.shape[axis]:
+            array = array.take(states, axis)
+        index.append(_ALL)
+        kept.append(variable)
+    return kept, array[(*index, ...)]
+
+
+def connected(
+    factors: Sequence[Factor], allowed: Allowed, keep: Iterable[Hashable]
+) -> tuple[list[Factor], list[Factor]]:
+    """The factors that a chain of unobserved variables ties to the kept ones, and the others."""
+    holders: dict[Hashable, list[int]] = {}
+    for number, factor in enumerate(factors):
+        for variable in factor.scope:
+            holders.setdefault(variable, []).append(number)
+    for variable, states in allowed.items():
+        if len(states) == 1:
+            holders.pop(variable, None)
+    tied = [False] * len(factors)
+    waiting = list(keep)
+    for variable in waiting:
+        for number in holders.pop(variable, ()):
+            if not tied[number]:
+                tied[number] = True
+                waiting += factors[number].scope
+    pairs = list(zip(factors, tied, strict=True))
+    return [factor for factor, is_tied in pairs if is_tied], [factor for factor, is_tied in pairs if not is_tied]
+
+
+def _supports(factors: Iterable[Factor], allowed: Allowed) -> list[Factor]:
+    """Where each factor is not 0, for those that are 0 somewhere."""
+    sliced = (_sliced(factor.scope, factor.support, allowed) for factor in factors if factor.support is not None)
+    return [Factor(scope, support) for scope, support in sliced if not support.all()]
+
+
+def require_possible(factors: Iterable[Factor], allowed: Allowed) -> None:
+    """Raises ImpossibleError if the factors' product is 0 everywhere. This runs on truths, not on numbers."""
+    if supports := _supports(factors, allowed):
+        plan = planned(supports, ())
+        plan.require_affordable()
+        if not eliminate(supports, plan, product).weights:
+            raise ImpossibleError
+
+
+def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Allowed:
+    """The allowed states, less each that some factor rules out whatever the other variables are."""
+    supports = _supports(factors, allowed)
+    holders: dict[Hashable, list[int]] = {}
+    left: dict[Hashable, list[int]] = {}
+    for number, support in enumerate(supports):
+        for variable in support.scope:
+            holders.setdefault(variable, []).append(number)
+    waiting = dict.fromkeys(reversed(range(len(supports))))
+    while waiting:
+        number = waiting.popitem()[0]
+        scope, truths = _sliced(supports[number].scope, supports[number].weights, left)
+        cells = np.argwhere(truths)
+        if not len(cells):
+            raise ImpossibleError
+        for variable, size, column in zip(scope, truths.shape, cells.T.tolist(), strict=True):
+            if len(possible := set(column)) < size:
+                states = left.get(variable, range(size))
+                left[variable] = [states[place] for place in sorted(possible)]
+                waiting.update(dict.fromkeys(other for other in holders[variable] if other != number))
+    renumbered = {v: [allowed[v][place] for place in places] if v in allowed else places for v, places in left.items()}
+    return {**allowed, **renumbered}
+
+
+def planned(factors: Sequence[Factor], keep: Sequence[Hashable], thorough: bool = True) -> Plan:
+    """A plan for these factors."""
+    scopes = [factor.scope for factor in factors]
+    sizes: dict[Hashable, int] = {}
+    for factor in factors:
+        sizes.update(zip(factor.scope, factor.weights.shape, strict=True))
+    plan = quick_plan(scopes, sizes, keep)
+    return improved(plan, scopes, sizes, keep) if thorough and is_costly(plan) else plan
+
+
+def prepared(
+    factors: Sequence[Factor], allowed: Allowed, keep: Sequence[Hashable], relative: bool = True
+) -> tuple[list[Factor], Plan, Allowed]:
+    """The factors to multiply, the plan, and the states that the result's axes stand for.
+
+    If only `relative` weights are wanted, factors that would cancel are left out, once seen not to be 0.
+    """
+    if not all(allowed.values()):
+        raise ImpossibleError
+    for thorough in (False, True):
+        if thorough:
+            allowed = without_impossible_states(factors, allowed)
+        if relative:
+            factors, idle = connected(factors, allowed, keep)
+            require_possible(idle, allowed)
+        reduced = [restricted(factor, allowed) for factor in factors] or [Factor((), np.array(1, dtype=object))]
+        plan = planned(reduced, keep, thorough)
+        if not is_costly(plan):
+            break
+    return reduced, plan, allowed

@@ -1,0 +1,91 @@
+"""Elimination with parameters: as polynomials while they stay small, and else as named steps."""
+
+import math
+from collections.abc import Collection, Hashable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from docalc.algebra.closed_forms import quotient
+from docalc.algebra.ring import Ring, TooManyTermsError
+from docalc.algebra.scalars import Scalar, divide
+from docalc.algebra.symbols import Step
+from docalc.inference.arithmetics import Arithmetic
+from docalc.inference.elimination import product
+from docalc.inference.planning import Plan
+from docalc.limits import STEPS, TERMS
+from docalc.network.factors import Factor, objects
+
+# How many times slower a product of small polynomials is than one of whole numbers.
+_POLYNOMIAL_SLOWNESS = 10
+# What the next two allow, for each term that an answer may have.
+_TERMS_ON_THE_WAY = 4
+_TERM_PRODUCTS = 10_000
+
+
+class Polynomials(Arithmetic):
+    """FLINT polynomials. Raises TooManyTermsError before a product that would be too large."""
+
+    def __init__(self, factors: Sequence[Factor], plan: Plan, complements: bool) -> None:
+        plan.require_affordable(_POLYNOMIAL_SLOWNESS)
+        self._ring = Ring((entry for f in factors if f.symbolic for entry in f.weights.flat), complements)
+        self._work = 0
+        self.factors = [self._lifted(factor) if factor.symbolic else factor for factor in factors]
+
+    def _lifted(self, factor: Factor) -> Factor:
+        entries, denominator = self._ring.over_one_denominator(factor.weights.flat)
+        return Factor(factor.scope, _like(factor, entries), denominator, symbolic=True)
+
+    def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
+        if second and (first.symbolic or second.symbolic):
+            sizes = zip(second.scope, second.weights.shape, strict=True)
+            cells = first.weights.size * math.prod(size for name, size in sizes if name not in first.scope)
+            longest = _longest(first), _longest(second)
+            self._work += cells * (math.prod(longest) - 1)
+            if max(longest) > _TERMS_ON_THE_WAY * TERMS.most or self._work > _TERM_PRODUCTS * TERMS.most:
+                raise TooManyTermsError
+        return product(first, second, dropped)
+
+    def quotient(self, numerator: Any, denominator: Any) -> Scalar:
+        return quotient(self._ring, numerator, denominator)
+
+
+class NamedSteps(Arithmetic):
+    """sympy expressions, each named as soon as it is made, so that the formula grows as the plan does."""
+
+    def __init__(self, factors: Sequence[Factor], plan: Plan) -> None:
+        super().__init__(factors, plan)
+        symbolic = [factor.symbolic for factor in factors]
+        for move in plan.moves:
+            symbolic.append(symbolic[move.first] or (move.second is not None and symbolic[move.second]))
+        cost = sum(move.cost for move, slow in zip(plan.moves, symbolic[len(factors) :], strict=True) if slow)
+        STEPS.check(cost, "This formula", "Give some parameters or unstated entries a value.")
+
+    def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
+        if not (first.symbolic or (second and second.symbolic)):
+            return product(first, second, dropped)
+        result = product(_unscaled(first), second and _unscaled(second), dropped)
+        return Factor(result.scope, _like(result, list(map(Step.naming, result.weights.flat))), symbolic=True)
+
+    def quotient(self, numerator: Any, denominator: Any) -> Scalar:
+        return divide(numerator, denominator)
+
+
+def _like(factor: Factor, entries: list[Any]) -> Any:
+    weights = objects([None] * len(entries))
+    for place, entry in enumerate(entries):
+        # One at a time, since numpy would take a polynomial for a sequence of its terms.
+        weights[place] = entry
+    return weights.reshape(factor.weights.shape)
+
+
+def _longest(factor: Factor) -> int:
+    """The most terms in an entry or in the scale."""
+    if not factor.symbolic:
+        return 1
+    return max(1, *(len(entry) for entry in (*factor.weights.flat, factor.scale) if not isinstance(entry, int)))
+
+
+def _unscaled(factor: Factor) -> Factor:
+    if factor.scale == 1:
+        return factor
+    return Factor(factor.scope, _like(factor, [Fraction(weight, factor.scale) for weight in factor.weights.flat]))

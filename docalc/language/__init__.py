@@ -1,0 +1,1 @@
+"""Gives the syntax tree its meaning: names are resolved, statements are run, commands are dispatched."""

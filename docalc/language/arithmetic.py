@@ -1,0 +1,196 @@
+"""Arithmetic, which reads the same in indices, in equations and in questions. Only its leaves differ."""
+
+from abc import ABC, abstractmethod
+
+from docalc.algebra.scalars import FUNCTIONS, is_rational, number, parameter
+from docalc.errors import DocalcError, listed, suggestion
+from docalc.language.scope import Scope, is_word, label_of, only_items, refusal
+from docalc.network.domains import Value
+from docalc.network.expressions import Const, Expr, operation
+from docalc.syntax import tree
+
+# Read as a parameter times a bracket, these would give a wrong answer in silence.
+_LACKING_FUNCTIONS = {
+    "ln",
+    "sin",
+    "cos",
+    "tan",
+    "tanh",
+    "logit",
+    "expit",
+    "logistic",
+    "sum",
+    "round",
+    "ceil",
+} | {
+    *("mod", "pow", "log2", "log10", "binomial", "choose", "factorial", "normal", "poisson", "var", "cov"),
+    *("bernoulli", "uniform", "noisy_or", "do", "p", "pr", "prob", "e"),
+}
+
+
+class Reader(ABC):
+    """Resolves numbers, operators and functions, and leaves every other node to `leaf`."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.network = scope.network
+
+    @abstractmethod
+    def leaf(self, node: tree.Node) -> Expr:
+        """A node that is not arithmetic."""
+
+    def knows_call(self, name: str) -> bool:
+        """Whether `name(...)` is a leaf, as opposed to a parameter times a bracket."""
+        return name in ("P", "Pr", "E", "do")
+
+    def read(self, node: tree.Node) -> Expr:
+        """The node as an expression. A refusal points at the innermost node that caused it."""
+        try:
+            return self._read(node)
+        except DocalcError as error:
+            raise error.locate(node.span) from None
+
+    def numeric(self, node: tree.Node) -> Expr:
+        """An operand of arithmetic."""
+        expr = self.read(node)
+        if isinstance(expr, Const) and isinstance(expr.value, str):
+            raise refusal(f"{expr.value} is a label, not a number.", node)
+        return expr
+
+    def _read(self, node: tree.Node) -> Expr:
+        match node:
+            case tree.Number(text):
+                return Const(number(text))
+            case tree.Name(text, quoted=False) if text in self.scope.counters and is_word(node):
+                return Const(self.scope.counters[text])
+            case tree.Group(inside) if len(inside.items) == 1 and not any(inside[2:]):
+                return self.read(inside.items[0])
+            case tree.Arithmetic(operands, ("+" | "-", *_) as signs):
+                pairs = zip(("+", *signs), map(self.numeric, operands), strict=True)
+                return operation("+", *(operation("neg", term) if sign == "-" else term for sign, term in pairs))
+            case tree.Arithmetic():
+                return self._product(node)
+            case tree.Operation("+" | "-" as sign, (operand,)):
+                return operation("neg" if sign == "-" else "+", self.numeric(operand))
+            case tree.Operation("^", (base, exponent)):
+                return self._power(base, exponent)
+            case tree.Call(name, inside) if name in FUNCTIONS:
+                arguments = only_items(inside, f"{name}(...)")
+                if not arguments or (len(arguments) > 1 and name not in ("min", "max")):
+                    raise refusal(f"{name} takes {'some numbers' if name in ('min', 'max') else 'one number'}.", node)
+                return operation(name, *map(self.numeric, arguments))
+            case tree.Call(name) if not self.knows_call(name):
+                return operation("*", *self._factors_of(node))
+        return self.leaf(node)
+
+    def _is_product(self, node: tree.Node) -> bool:
+        """Whether the node is `p(1 - p)` or starts with it."""
+        if isinstance(node, tree.Operation) and node.operator in ("+", "-", "^"):
+            return self._is_product(node.operands[0])
+        return isinstance(node, tree.Call) and node.name not in FUNCTIONS and not self.knows_call(node.name)
+
+    def _factors_of(self, call: tree.Call) -> tuple[Expr, Expr]:
+        """The parameter and the bracket of `p(1 - p)`."""
+        name, inside = call.name, call.inside
+        near = suggestion(name, self.callables())
+        suspect = bool(near) or (name.casefold() in _LACKING_FUNCTIONS and name not in ("p", "e"))
+        known = name in self.network.parameters or name in self.network.variables
+        if len(inside.items) != 1 or inside.parts or (len(name) > 1 and suspect and not known):
+            hint = " A probability is written P(...)." if name.casefold() in ("p", "pr", "prob") else near
+            product = f" For a product, write {name}*(...)." if len(inside.items) == 1 and not inside.parts else ""
+            raise refusal(f"There is no command or function {name} here.{hint}{product}", call)
+        word = tree.Name(name, call.span._replace(end=call.span.start + len(name)))
+        return self.numeric(word), self.numeric(inside.items[0])
+
+    def callables(self) -> list[str]:
+        """The names that a misspelt call may have meant."""
+        return list(FUNCTIONS)
+
+    def _power(self, base: tree.Node, exponent: tree.Node) -> Expr:
+        if self._is_product(exponent):
+            raise refusal("This could be a^n * (b) or a^(n*b). Write one of the two.", exponent)
+        if isinstance(base, tree.Call) and self._is_product(base):
+            factor, bracket = self._factors_of(base)
+            return operation("*", factor, operation("^", bracket, self.numeric(exponent)))
+        return operation("^", self.numeric(base), self.numeric(exponent))
+
+    def _product(self, chain: tree.Arithmetic) -> Expr:
+        above: list[Expr] = []
+        below: list[Expr] = []
+        before = "*"
+        for sign, operand in zip(("*", *chain.operators), chain.operands, strict=True):
+            if (sign, before) == ("", "/") or (sign == "/" and self._is_product(operand)):
+                raise refusal("After `/`, a product needs brackets: write a / (b c) or (a / b) c.", operand)
+            if sign == "/" and isinstance(operand, tree.Summation) and _divides(operand.body):
+                raise refusal(
+                    "A second `/` after a sum needs brackets: write a / (sum_{x} b) / c or a / (sum_{x} b / c).",
+                    operand,
+                )
+            if sign == "" and isinstance(operand, tree.Number):
+                raise refusal(
+                    "Two numbers or terms stand side by side. Put a comma or an operator between them.",
+                    operand,
+                )
+            (below if sign == "/" else above).append(self.numeric(operand))
+            before = sign
+        top = operation("*", *above)
+        return operation("/", top, operation("*", *below)) if below else top
+
+    def parameter(self, name: str) -> Expr:
+        """A parameter: by name in a definition, and by its value, if it has one, in a question."""
+        values = self.network.values
+        return Const(values[name] if name in values and not self.scope.defining else parameter(name))
+
+
+def _divides(node: tree.Node) -> bool:
+    return isinstance(node, tree.Arithmetic) and "/" in node.operators
+
+
+def divides_by_sum(node: tree.Node) -> bool:
+    """Whether a sum's body ends in `/ sum`, which may have been meant to divide the whole sum."""
+    return (
+        isinstance(node, tree.Arithmetic)
+        and node.operators[-1] == "/"
+        and isinstance(node.operands[-1], tree.Summation)
+    )
+
+
+class Constants(Reader):
+    """What must be known at once: an index, the end of a range, a member of a set."""
+
+    def leaf(self, node: tree.Node) -> Expr:
+        if isinstance(node, tree.Name) and not (node.primes or node.subscript):
+            name = full_name(self.scope, node)
+            if is_rational(self.network.values.get(name)):
+                return Const(self.network.values[name])
+            counters = f" The counters here are {listed(self.scope.counters)}." if self.scope.counters else ""
+            raise DocalcError(f"{name} has no value here. Use it inside `for {name} in 1..5 {{ ... }}`.{counters}")
+        raise DocalcError("A plain number is needed here.")
+
+    def value(self, node: tree.Node) -> Value:
+        """A number, or a counter's label."""
+        expr = self.read(node)
+        assert isinstance(expr, Const)
+        value: Value = expr.value
+        return value
+
+    def whole(self, node: tree.Node) -> int:
+        """A whole number."""
+        value = self.value(node)
+        if not isinstance(value, int):
+            raise refusal(f"A whole number is needed here, not {label_of(value)}.", node)
+        return value
+
+
+def full_name(scope: Scope, name: tree.Name) -> str:
+    """A name with its index worked out: `Rain[t-1]` is `Rain[2]` when t is 3."""
+    if name.brackets is None:
+        return name.text
+    indices = only_items(name.brackets, "an index")
+    if not indices:
+        raise refusal(f"{name.text}[] stands only in `var`. Give an index.", name)
+    if len(indices) == 1 and isinstance(word := indices[0], tree.Name) and is_word(word):
+        as_label = f"{name.text}[{word.text}]"
+        if word.quoted or (word.text not in scope.counters and scope.network.alike(as_label)):
+            return as_label
+    return f"{name.text}[{', '.join(label_of(Constants(scope).value(index)) for index in indices)}]"

@@ -1,0 +1,69 @@
+"""Commands on the values of quantities."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from docalc.algebra.scalars import number
+from docalc.answers.base import Answer
+from docalc.answers.values import Table, Value
+from docalc.language.commands import command
+from docalc.language.interpreter import Context
+from docalc.language.quantities import Quantities, generic
+from docalc.language.scope import only_items, refusal
+from docalc.questions.checks import Link, check
+from docalc.questions.evaluation import NoNumbersError
+from docalc.syntax import tree
+
+
+@command("check(a == b), check(a ~= 0.284)", 'load("burglary")\ncheck(P(burglary | john, mary) ~= 0.284)')
+def _check(context: Context, inside: tree.Clause) -> Answer:
+    """Tests an equation, or each link of a chain, in every model that fits what is stated. With ~=, a rounded
+    number must be less than one unit of its last digit away."""
+    network = context.network
+    has_numbers = network.defined or network.data or not network.variables
+    links = links_of(context.quantities if has_numbers else generic(context.scope, inside), inside)
+    if has_numbers:
+        try:
+            return check(network, links)
+        except NoNumbersError:
+            pass
+    from docalc.questions.equations import check_on_graph
+
+    return check_on_graph(network, links)
+
+
+def links_of(reader: Quantities, inside: tree.Clause) -> list[Link]:
+    """The links of the one chain of comparisons that a command takes."""
+    items = only_items(inside, "a comparison")
+    if len(items) != 1 or not isinstance(chain := items[0], tree.Comparison):
+        raise refusal("A comparison is needed here: a == b, a < b or a ~= 0.284.", inside)
+    sides = [reader.read(operand) for operand in chain.operands]
+    return [
+        Link(
+            sides[i],
+            "=" if sign == "==" else sign,
+            sides[i + 1],
+            _last_digit(chain, i) if sign == "~=" else None,
+        )
+        for i, sign in enumerate(chain.operators)
+    ]
+
+
+def _last_digit(chain: tree.Comparison, link: int) -> Fraction:
+    """One unit of the last digit of the number beside a ~=."""
+    for side in (chain.operands[link + 1], chain.operands[link]):
+        signed = isinstance(side, tree.Operation) and side.operator in ("+", "-")
+        if isinstance(literal := side.operands[0] if signed else side, tree.Number):  # type: ignore[union-attr]
+            digits, _, exponent = literal.text.lower().rstrip("% ").partition("e")
+            places = len(digits.partition(".")[2]) + 2 * literal.text.endswith("%")
+            return Fraction(number(f"1e{int(exponent or 0) - places}"))
+    raise refusal("~= needs a rounded decimal on one side, as in ~= 0.284. For exact equality, write ==.", chain)
+
+
+@command("exact(question)", "P(a) = 1/3^150\nexact(P(a))")
+def _exact(context: Context, inside: tree.Clause) -> Answer:
+    """Prints every digit of a value or a table, however long its fractions are."""
+    answer = context.answer(inside)
+    if not isinstance(answer, Value | Table):
+        raise refusal("exact takes a value or a table, as in exact(P(a | b)).", inside)
+    return replace(answer, in_full=True)

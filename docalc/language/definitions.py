@@ -1,0 +1,164 @@
+"""Reads entries, rows, equations and other mechanisms. Nothing here changes a table; `statements` does."""
+
+from collections.abc import Callable
+from typing import TypeGuard
+
+from docalc.algebra.scalars import Scalar
+from docalc.errors import DocalcError, listed, suggestion
+from docalc.language import names
+from docalc.language.events import Events
+from docalc.language.scope import Bare, Scope, is_word, only_items, refusal
+from docalc.network.diagrams import Diagrams, defined
+from docalc.network.entries import Assertion
+from docalc.network.expressions import Const, Expr, free_slots, setting, variables_in
+from docalc.network.mechanisms import Bernoulli, Equation, Mechanism, NoisyOr, Uniform
+from docalc.syntax import tree
+from docalc.syntax.spelling import spell_name, spell_value
+
+ReadScalar = Callable[[tree.Node], Scalar]
+
+_DISTRIBUTIONS = ("bernoulli", "noisy_or", "uniform")
+
+
+def is_entry(node: tree.Node) -> TypeGuard[tree.Comparison]:
+    """Whether the node is `P(...) = ...`."""
+    return isinstance(node, tree.Comparison) and node.operators == ("=",) and _inside(node.operands[0]) is not None
+
+
+def is_mechanism(node: tree.Node) -> TypeGuard[tree.Operation]:
+    """Whether the node is `Y := ...` or `Y ~ ...`."""
+    return isinstance(node, tree.Operation) and node.operator in (":=", "~")
+
+
+def _inside(node: tree.Node) -> tree.Clause | None:
+    match node:
+        case tree.Call("P" | "Pr", inside) | tree.Name("P" | "Pr", _, False, tree.Clause() as inside, 0, ()):
+            return inside
+    return None
+
+
+def assertion(scope: Scope, entry: tree.Comparison, read_scalar: ReadScalar) -> Assertion:
+    """What an entry or a row states."""
+    left, right = entry.operands
+    inside = _inside(left)
+    assert inside is not None
+    targets = only_items(inside, "an entry", ("|",))
+    if len(targets) != 1:
+        raise refusal(_ONE_VARIABLE, inside)
+    events = Events(scope._replace(bare=Bare.BY_CASE if isinstance(right, tree.Row) else Bare.TRUE))
+    if isinstance(right, tree.Row):
+        name = _row_variable(scope, targets[0], right)
+        chances = dict(zip(scope.network.domain(name).values, map(read_scalar, right.entries), strict=True))
+        return Assertion(name, _condition(events, name, inside), chances)
+    name, value = _one_value(scope, events.event(targets[0]), targets[0])
+    return Assertion(name, _condition(events, name, inside), {value: read_scalar(right)})
+
+
+_ONE_VARIABLE = (
+    "An entry gives the chance of one value of one variable. "
+    "State a joint table as P(a) and P(b | a), or with data(A, B) { ... }."
+)
+
+
+def _row_variable(scope: Scope, target: tree.Node, row: tree.Row) -> str:
+    if not isinstance(target, tree.Name):
+        raise refusal("A row gives all values of a variable, so the variable stands alone: P(G | D=1) = [...].", target)
+    text = names.plain_name(scope, target)
+    name = scope.network.find(text) or (names.made(scope, text, True) if scope.defining else scope.network.known(text))
+    domain, declared, _ = scope.network.variables[name]
+    if not declared:
+        values = "true, false" if len(row.entries) == 2 else "..."
+        raise refusal(
+            f"A row needs the order of {name}'s values, and books disagree on it. "
+            f"Declare it first, as in var {spell_name(name)} in {{{values}}}, or state one entry at a time.",
+            row,
+        )
+    if len(row.entries) != len(domain):
+        raise refusal(
+            f"{name} has {len(domain)} values, {listed(domain.labels)}, but this row has {len(row.entries)}.",
+            row,
+        )
+    return name
+
+
+def _one_value(scope: Scope, event: Expr, node: tree.Node) -> tuple[str, Scalar]:
+    """The variable and the value, if the event is true of just one value of one variable."""
+    if (
+        (pair := setting(event))
+        and isinstance(pair[1], Const)
+        and pair[1].value in scope.network.domain(pair[0].name).states
+    ):
+        return pair[0].name, pair[1].value
+    mentioned = variables_in(event)
+    if len(mentioned) != 1 or free_slots(event):
+        raise refusal(_ONE_VARIABLE, node)
+    (name,), diagrams = mentioned, Diagrams()
+    domain = scope.network.domain(name)
+    truths = diagrams.along(diagrams.of(event, scope.network.locate, {}), name)
+    values = [value for value, truth in zip(domain.values, truths, strict=True) if defined(truth)]
+    if len(values) != 1:
+        example = f"P({spell_name(name)}={spell_value(domain.labels[0])}) = ..."
+        raise refusal(f"This is true of {len(values)} values of {name}, but an entry gives one, as in {example}", node)
+    return name, values[0]
+
+
+def _condition(events: Events, name: str, inside: tree.Clause) -> tuple[Expr, ...] | None:
+    if len(inside.given) == 1 and isinstance(inside.given[0], tree.Otherwise):
+        return None
+    for node in inside.given:
+        if isinstance(node, tree.Call) and node.name == "do":
+            raise refusal(
+                "An entry is conditioned on the parents, without do. An experiment is data(Y | do(X)) { ... }.",
+                node,
+            )
+    condition = events.events(inside.given)
+    if name in variables_in(*condition):
+        raise refusal(f"An entry of {name} cannot be conditioned on {name} itself.", inside)
+    if any(map(free_slots, condition)):
+        raise refusal("Give each variable in this condition a value.", inside)
+    return condition
+
+
+def mechanism(scope: Scope, node: tree.Node, read_scalar: ReadScalar) -> tuple[str, Mechanism]:
+    """The variable and the mechanism of `Y := ...` or `Y ~ ...`."""
+    assert is_mechanism(node)
+    target, right = node.operands
+    name = names.found_or_made(scope, target) if scope.defining else names.variable(scope, target)
+    events = Events(scope._replace(bare=Bare.TRUE), equation=True)
+    variable = scope.network.variables[name]
+    if node.operator == ":=":
+        own = variable.domain if variable.declared or not scope.defining else None
+        found: Mechanism = Equation(events.outcome(right, own))
+    else:
+        found = _distribution(events, right, read_scalar)
+    if any(map(free_slots, found.expressions())):
+        raise refusal("Give each variable in this mechanism a value, or use it by its exact name.", right)
+    return name, found
+
+
+def _distribution(events: Events, node: tree.Node, read_scalar: ReadScalar) -> Mechanism:
+    if isinstance(node, tree.Call):
+        kind, arguments = node.name, only_items(node.inside, f"{node.name}(...)")
+    else:
+        kind, arguments = node.text if isinstance(node, tree.Name) and is_word(node) else "", ()
+    match kind.casefold(), arguments:
+        case "uniform", (tree.Braces() | tree.Operation("..") | tree.Number(), *_):
+            raise refusal("uniform takes conditions, not values. Declare the values: var D in 1..6; D ~ uniform.", node)
+        case "uniform", conditions:
+            return Uniform(tuple(events.event(condition, True) for condition in conditions))
+        case "bernoulli", (chance,):
+            return Bernoulli(events.numeric(chance))
+        case "bernoulli", _:
+            raise refusal("bernoulli takes one chance, as in bernoulli(0.3) or bernoulli(sigmoid(2*A - 1)).", node)
+        case "noisy_or", (leak, *causes) if not _is_cause(leak) and all(map(_is_cause, causes)):
+            pairs = (cause.operands for cause in filter(_is_cause, causes))
+            return NoisyOr(read_scalar(leak), tuple((events.event(on, True), read_scalar(p)) for on, p in pairs))
+        case "noisy_or", _:
+            raise refusal(
+                "noisy_or takes the leak, then each cause and its chance: noisy_or(0.01, A: 0.9, B: q).", node
+            )
+    raise DocalcError(f"After ~ stands {listed(_DISTRIBUTIONS, 'or')}.{suggestion(kind, _DISTRIBUTIONS)}", node.span)
+
+
+def _is_cause(node: tree.Node) -> TypeGuard[tree.Operation]:
+    return isinstance(node, tree.Operation) and node.operator == ":"

@@ -1,0 +1,188 @@
+"""Runs a text: each statement changes the model or gives an answer, and a failed one changes nothing."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from docalc import progress
+from docalc.answers.base import Answer
+from docalc.errors import DocalcError, LimitError, Source, suggestion
+from docalc.language import definitions, names, statements
+from docalc.language.commands import commands
+from docalc.language.quantities import Quantities, is_command
+from docalc.language.scope import Scope, is_word, label_of, refusal
+from docalc.limits import STATEMENTS
+from docalc.network.domains import Domain
+from docalc.network.network import Network
+from docalc.questions.probability import calculate
+from docalc.syntax import tree
+from docalc.syntax.parser import parse
+from docalc.syntax.spelling import spell_value
+
+
+class Context(NamedTuple):
+    """Where a statement runs. Commands get this with their arguments."""
+
+    scope: Scope
+    source: Source
+    asking: bool = True
+    """False while a file is loaded, whose questions are then passed over."""
+    loading: tuple[str, ...] = ()
+    """The files that are being run, outermost first."""
+    opened: list[str] | None = None
+    """Every file that the outermost statement has loaded."""
+    repeats: int = 1
+
+    @property
+    def network(self) -> Network:
+        """The model."""
+        return self.scope.network
+
+    @property
+    def quantities(self) -> Quantities:
+        """A reader of quantities here."""
+        return Quantities(self.scope)
+
+    def text(self, node: tree.Node | tree.Statement) -> str:
+        """A node as it was typed, on one line."""
+        typed = self.source.text[node.span.start : node.span.end]
+        return re.sub(r'("(?:[^"\\]|\\.)*")|(?:\s|#[^\n]*)+', lambda found: found[1] or " ", typed)
+
+    def path(self, name: str) -> str:
+        """A file's path, relative to the file that names it."""
+        return os.path.join(os.path.dirname(self.source.file or ""), os.path.expanduser(name))
+
+    def run(self) -> Iterator[Answer]:
+        """The answers of the source's statements, lazily."""
+        for statement in parse(self.source):
+            answers: list[Answer] = []
+            try:
+                with self.network.journal.transaction():
+                    answers += self._performed(statement)
+            except DocalcError as error:
+                raise error.locate(statement.span, self.source) from None
+            except RecursionError:
+                raise LimitError("This is nested too deeply. Name its parts.", statement.span, self.source) from None
+            except MemoryError:
+                raise LimitError("This needs more memory than there is.", statement.span, self.source) from None
+            yield from answers
+
+    def _performed(self, statement: tree.Statement) -> Iterator[Answer]:
+        try:
+            match statement:
+                case tree.Clause():
+                    if (answer := self._clause(statement)) is not None:
+                        yield answer
+                case tree.Declaration():
+                    statements.declare(self.scope, statement)
+                case tree.Latent():
+                    statements.mark_latent(self.scope, statement)
+                case tree.Let():
+                    statements.let(self.scope._replace(defining=True), statement)
+                case tree.Loop():
+                    yield from self._loop(statement)
+                case tree.Data():
+                    from docalc.language.data import state_table
+
+                    state_table(self, statement)
+        except DocalcError as error:
+            raise error.locate(statement.span) from None
+
+    def _loop(self, loop: tree.Loop) -> Iterator[Answer]:
+        if not is_word(loop.counter):
+            raise refusal("A loop's counter is a plain word.", loop.counter)
+        labels = names.labels(self.scope, loop.values)
+        repeats = self.repeats * len(labels)
+        STATEMENTS.check(repeats * max(1, len(loop.body)), "This loop")
+        for label in labels:
+            counters = {**self.scope.counters, loop.counter.text: Domain([label]).values[0]}
+            inner = self._replace(scope=self.scope._replace(counters=counters), repeats=repeats)
+            progress.report(f"{loop.counter.text} = {label}")
+            for statement in loop.body:
+                yield from inner._performed(statement)
+
+    def _clause(self, clause: tree.Clause) -> Answer | None:
+        if clause.arcs:
+            statements.add_arcs(self.scope, clause)
+            return None
+        if definitions.is_entry(clause.items[0]) or definitions.is_mechanism(clause.items[-1]):
+            statements.define(self.scope, clause)
+            return None
+        call = self._call_in(clause)
+        if not self.asking and not (call and commands()[call.name].changes_model):
+            return None
+        return self._titled(self._answered(clause, call), clause)
+
+    def answer(self, clause: tree.Clause) -> Answer:
+        """The answer to a question that stands inside a command, as in `latex(P(a))`."""
+        call = self._call_in(clause) if clause.items else None
+        changes = clause.arcs or (call and commands()[call.name].changes_model)
+        answer = self._answered(clause, call) if clause.items and not changes else None
+        if (answer := self._titled(answer, clause)) is None:
+            raise refusal("A question is needed here.", clause)
+        return answer
+
+    def _titled(self, answer: Answer | None, clause: tree.Clause) -> Answer | None:
+        if answer is None or answer.question:
+            return answer
+        counters = ", ".join(f"{name} = {spell_value(label_of(value))}" for name, value in self.scope.counters.items())
+        return replace(answer, question=self.text(clause) + (f" for {counters}" if counters else ""))
+
+    def _call_in(self, clause: tree.Clause) -> tree.Call | None:
+        """The command that a clause consists of. A command without arguments needs no brackets."""
+        if len(clause.items) > 1 or clause.apart or clause.given or clause.sources:
+            return None
+        match clause.items[0]:
+            case tree.Call(name) as call if is_command(self.scope, name):
+                return call
+            case tree.Name(name, span, False) as word if is_word(word) and is_command(self.scope, name):
+                return tree.Call(name, tree.Clause(span), span)
+            case tree.Comparison(_, relations, span) if "=" not in relations:
+                return tree.Call("check", tree.Clause(span, clause.items), span)
+        return None
+
+    def _answered(self, clause: tree.Clause, call: tree.Call | None) -> Answer | None:
+        """Answers under the clause's `where`, and that of its command."""
+        if bindings := clause.bindings + (call.inside.bindings if call else ()):
+            call = call and call._replace(inside=call.inside._replace(bindings=()))
+            clause = clause._replace(items=(call,) if call else clause.items, bindings=())
+            with self.network.supposing(self.quantities.changes(bindings, clause)):
+                return self._answered(clause, call)
+        if clause.apart:
+            from docalc.language.commands.separation import separation_statement
+
+            return separation_statement(self, clause)
+        if call and (run := commands()[call.name].run):
+            return run(self, call.inside)
+        self._require_question(clause)
+        return calculate(self.network, self.quantities.clause(clause._replace(items=(call,)) if call else clause))
+
+    def _require_question(self, clause: tree.Clause) -> None:
+        """Refuses the slips that would otherwise be read as a formula in new parameters."""
+        match clause.items[0]:
+            case tree.Comparison((tree.Name(text), *_), ("=", *_)):
+                raise DocalcError(
+                    f"Say which is meant: `let {text} = ...` for a parameter, `{text} := ...` for an equation, "
+                    f"or P({text}=...) for a probability."
+                )
+            case tree.Comparison(_, ("=", *_)):
+                raise DocalcError(
+                    "Only an entry P(...) can be given a value. To test an equation, write check(a == b)."
+                )
+            case tree.Name(text) as word if is_word(word) and not self.network.alike(text) and len(clause.items) == 1:
+                if text not in self.network.parameters and text not in self.scope.counters:
+                    known = [*commands(), *self.network.parameters.names(), *self.network.variables]
+                    raise DocalcError(f"There is no command, parameter or variable {text}.{suggestion(text, known)}")
+            case tree.Arithmetic((tree.Name(text) as word, *_), ("", *_)) if is_word(word) and is_command(
+                self.scope, text
+            ):
+                raise DocalcError(f"A command takes its arguments in brackets: {commands()[text].usage}.")
+
+
+def run(network: Network, source: Source) -> Iterator[Answer]:
+    """Runs a text on a network and gives its answers, lazily."""
+    return Context(Scope(network), source).run()

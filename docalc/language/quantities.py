@@ -1,0 +1,210 @@
+"""Quantities: arithmetic over P( ) and E[ ], with sums and `where`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from docalc.algebra.scalars import Scalar, exact
+from docalc.errors import DocalcError, Span, suggestion
+from docalc.language import definitions, names
+from docalc.language.arithmetic import Reader, divides_by_sum, full_name
+from docalc.language.commands import commands
+from docalc.language.events import Events
+from docalc.language.scope import Bare, Scope, only_items, refusal
+from docalc.network.expressions import Chance, Const, Expr, Mean, Policy, Summation, Where
+from docalc.network.network import Change
+from docalc.network.parameters import Binding
+from docalc.questions.probability import scalar
+from docalc.syntax import tree
+
+
+class Quantities(Reader):
+    """Reads a quantity. Here a name is a parameter, or a value that a sum binds."""
+
+    def knows_call(self, name: str) -> bool:
+        return super().knows_call(name) or is_command(self.scope, name)
+
+    def callables(self) -> list[str]:
+        return [*super().callables(), *commands()]
+
+    def leaf(self, node: tree.Node) -> Expr:
+        match node:
+            case tree.Call("P" | "Pr" | "E" as name, inside) | tree.Name(
+                "P" | "Pr" | "E" as name, _, False, tree.Clause() as inside, 0, ()
+            ):
+                return self.chance(inside, is_mean=name == "E", span=node.span)
+            case tree.Call(name, inside) if name != "do" and (expand := commands()[name].expand):
+                return expand(self, inside)
+            case tree.Call("do"):
+                raise DocalcError("do(...) stands inside a probability, after the |: P(y | do(x)).")
+            case tree.Call(name):
+                raise DocalcError(f"{name}(...) gives an answer of its own, so it cannot stand in arithmetic.")
+            case tree.Summation():
+                return self._summation(node)
+            case tree.Group(inside):
+                return self.clause(inside)
+            case tree.Name():
+                return self._name(node)
+            case tree.Comparison():
+                raise DocalcError("A comparison is no number. Test it with check(...), or ask for its P(...).")
+            case tree.Row():
+                raise DocalcError("A row stands to the right of an entry with a variable alone: P(G | D=1) = [...].")
+        raise DocalcError("This is an event, not a number. For its probability, write P(...) around it.")
+
+    def clause(self, clause: tree.Clause) -> Expr:
+        """One quantity, perhaps with `where`."""
+        items = only_items(clause, "arithmetic; a probability is written P(a | b)", ("where",))
+        if len(items) != 1:
+            hint = " A decimal is written with a point: 0.3." if isinstance(items and items[-1], tree.Number) else ""
+            raise refusal(f"One quantity is needed here.{hint}", clause)
+        if not clause.bindings:
+            return self.read(items[0])
+        changes = self.changes(clause.bindings, clause)
+        with self.network.supposing(changes):
+            return Where(self.read(items[0]), changes)
+
+    def _name(self, node: tree.Name) -> Expr:
+        text = full_name(self.scope, node)
+        alike = self.network.alike(text)
+        for (variable, primes), slot in self.scope.bound.items():
+            if variable in alike and primes == node.primes:
+                if not slot.domain.is_numeric:
+                    raise DocalcError(f"The values of {variable} are not numbers.")
+                return slot
+        is_parameter = text in self.network.parameters
+        is_variable = text in self.network.variables or (bool(alike) and not self.scope.defining)
+        if node.primes or node.subscript or (is_variable and not is_parameter):
+            if self.scope.defining:
+                raise DocalcError(
+                    f"{text} is a variable, but an entry is a number or a parameter. "
+                    "For a chance that depends on a variable, write Y ~ bernoulli(...)."
+                )
+            raise DocalcError(f"{text} is not a number here. Ask for P({text}) or E[{alike[0] if alike else text}].")
+        return self.parameter(text)
+
+    def _summation(self, node: tree.Summation) -> Expr:
+        if divides_by_sum(node.body):
+            raise DocalcError(
+                "A second sum after `/` needs brackets: write (sum_{x} a) / (sum_{x} b), or sum_{x} a / (sum_{y} b)."
+            )
+        keys = [(names.variable(self.scope, name._replace(primes=0)), name.primes) for name in node.names]
+        if len(set(keys)) < len(keys):
+            raise DocalcError("This sum names a variable twice. Use a prime for the second: sum_{x, x'}.")
+        slots = {key: self.scope.slot(*key) for key in keys}
+        inner = Quantities(self.scope._replace(bound={**self.scope.bound, **slots}))
+        return Summation(tuple(slots.values()), inner.read(node.body))
+
+    def chance(self, inside: tree.Clause, is_mean: bool = False, span: Span | None = None) -> Chance:
+        """What stands inside P( ) or E[ ]."""
+        items = only_items(
+            inside,
+            "a probability; `where` follows the closing bracket" if inside.bindings else "a probability",
+            ("|",),
+        )
+        if not items or (is_mean and len(items) > 1):
+            raise refusal("E[ ] takes one term." if is_mean else "P( ) needs an event.", inside)
+        events = Events(self.scope._replace(defining=False))
+        of = (events.mean_term(items[0]),) if is_mean else events.events(items)
+        return (Mean if is_mean else Chance)(of, *self.conditions(inside.given), span=span)
+
+    def conditions(self, nodes: Sequence[tree.Node]) -> tuple[tuple[Expr, ...], tuple[Expr, ...], tuple[Policy, ...]]:
+        """What follows a |: the observations, the interventions and the policies."""
+        scope = self.scope._replace(defining=False)
+        observed, done = split_conditions(nodes)
+        policies = [node for node in done if definitions.is_mechanism(node)]
+        plain = [node for node in done if not definitions.is_mechanism(node)]
+        mechanisms = [definitions.mechanism(scope, node, self.scalar) for node in policies]
+        return (
+            Events(scope).events(observed),
+            Events(scope).events(plain),
+            tuple(Policy(*pair) for pair in mechanisms),
+        )
+
+    def scalar(self, node: tree.Node) -> Scalar:
+        """A quantity's single value, worked out now."""
+        quantity = self.read(node)
+        try:
+            return exact(quantity.value) if isinstance(quantity, Const) else scalar(self.network, quantity)
+        except DocalcError as error:
+            raise error.locate(node.span) from None
+
+    def binding(self, node: tree.Node) -> Binding:
+        """`p = 1/3`."""
+        match node:
+            case tree.Comparison((tree.Name() as name, value), ("=",)):
+                text = names.plain_name(self.scope, name)
+                if text in self.network.variables and text not in self.network.parameters:
+                    raise refusal(
+                        f"{text} is a variable, not a parameter. To observe or set it, put it after the |.",
+                        name,
+                    )
+                return Binding(text, self.scalar(value))
+        raise refusal("A parameter is given a value as in p = 1/3.", node)
+
+    def changes(self, bindings: Sequence[tree.Node], clause: tree.Clause) -> tuple[Change, ...]:
+        """What follows `where`: values for parameters, and entries such as `P(b | a) = t`."""
+        changes: list[Change] = []
+        mentioned = set(_words(clause._replace(bindings=())))
+        for node in bindings:
+            if definitions.is_entry(node):
+                asking = self.scope._replace(defining=False)
+                changes.append(
+                    definitions.assertion(asking, node, Quantities(self.scope._replace(defining=True)).scalar)
+                )
+                mentioned.update(_words(node))
+                continue
+            changes.append(binding := self.binding(node))
+            stem = binding.name.partition("[")[0]
+            if binding.name not in self.network.parameters and stem not in mentioned:
+                near = suggestion(binding.name, self.network.parameters.names())
+                raise refusal(f"There is no parameter {binding.name} in the model or the question.{near}", node)
+            mentioned.update(_words(node))
+        return tuple(changes)
+
+
+def is_command(scope: Scope, name: str) -> bool:
+    """Whether `name(...)` calls a command. A parameter of that name wins."""
+    return name not in ("P", "Pr") and len(name) > 1 and name not in scope.network.parameters and name in commands()
+
+
+def split_conditions(nodes: Sequence[tree.Node]) -> tuple[list[tree.Node], list[tree.Node]]:
+    """The items after a | that are observed, and those inside do( ). `and` may join them as a comma does."""
+    observed: list[tree.Node] = []
+    done: list[tree.Node] = []
+    for node in nodes:
+        joined = node.operands if isinstance(node, tree.Operation) and node.operator == "and" else (node,)
+        calls = [part for part in joined if isinstance(part, tree.Call) and part.name == "do"]
+        for call in calls:
+            if not call.inside.items:
+                raise refusal("do( ) needs something to do, as in do(X=1).", call)
+            done += only_items(call.inside, "do( )")
+        rest = tuple(part for part in joined if part not in calls)
+        observed += [tree.Operation("and", rest, node.span)] if rest and len(joined) > 1 else rest
+    return observed, done
+
+
+def generic(scope: Scope, *nodes: tree.Node | tree.Clause) -> Quantities:
+    """A reader for which a bare variable is any one value, as in Pearl's books.
+
+    A Boolean variable whose unbound `x'` occurs in the nodes stays true, so that `x'` is its other value.
+    """
+    pinned = {name for word in _unbound_primes(nodes, frozenset()) for name in scope.network.alike(word)}
+    booleans = frozenset(name for name in pinned if scope.network.domain(name).is_boolean)
+    return Quantities(scope._replace(bare=Bare.RANGING, pinned=booleans))
+
+
+def _unbound_primes(part: Any, bound: frozenset[str]) -> Iterator[str]:
+    if isinstance(part, tree.Summation):
+        yield from _unbound_primes(part.body, bound | {name.text.casefold() for name in part.names if name.primes})
+    elif isinstance(part, tuple):
+        if isinstance(part, tree.Name) and part.primes and part.text.casefold() not in bound:
+            yield part.text
+        for inner in part:
+            yield from _unbound_primes(inner, bound)
+
+
+def _words(part: Any) -> Iterator[str]:
+    """Every name in a part of the syntax tree."""
+    if isinstance(part, tree.Name | tree.Call):
+        yield part[0]
+    for inner in part if isinstance(part, tuple) else ():
+        yield from _words(inner)

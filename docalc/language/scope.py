@@ -1,0 +1,64 @@
+"""What names mean at one place in a text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import NamedTuple
+
+from docalc.algebra.printing import written
+from docalc.errors import DocalcError, Span
+from docalc.network.domains import Value
+from docalc.network.expressions import Slot
+from docalc.network.network import Network
+from docalc.syntax import tree
+
+
+class Bare(Enum):
+    """What a Boolean variable means when it stands alone in an event. Any other variable ranges."""
+
+    BY_CASE = auto()
+    """True if it is written in lower case, else each of its values."""
+    TRUE = auto()
+    RANGING = auto()
+    """Each of its values, or any one value."""
+
+
+class Scope(NamedTuple):
+    """The network, the loops' counters, the names that sums bind, and how to read what is left open."""
+
+    network: Network
+    counters: Mapping[str, Value] = {}
+    bound: Mapping[tuple[str, int], Slot] = {}
+    bare: Bare = Bare.BY_CASE
+    pinned: frozenset[str] = frozenset()
+    """Boolean variables that are true although others range, because the question also has their `x'`."""
+    defining: bool = False
+    """A definition makes the variables that it lacks, and keeps its parameters by name."""
+
+    def slot(self, variable: str, primes: int = 0) -> Slot:
+        """The slot that stands for a variable's values."""
+        return Slot(variable, self.network.domain(variable), primes)
+
+
+def refusal(message: str, place: tree.Node | tree.Statement | Span) -> DocalcError:
+    """An error that points at a node."""
+    return DocalcError(message, place if isinstance(place, Span) else place.span)
+
+
+def only_items(clause: tree.Clause, where: str, allowed: tuple[str, ...] = ()) -> tuple[tree.Node, ...]:
+    """A clause's items, refused if it has other parts than those allowed."""
+    if any(clause[2:]) and (extra := sorted(clause.parts.difference(allowed))):
+        hint = " To compare with a negative, write X < -Y." if extra[0] == "->" and clause.arcs[0][0] == "<-" else ""
+        raise refusal(f"{'An arc' if extra[0] == '->' else f'`{extra[0]}`'} cannot stand in {where}.{hint}", clause)
+    return clause.items
+
+
+def is_word(node: tree.Node) -> bool:
+    """Whether a node is a name with nothing attached."""
+    return isinstance(node, tree.Name) and not (node.brackets or node.primes or node.subscript)
+
+
+def label_of(value: Value) -> str:
+    """How a counter's value is written."""
+    return value if isinstance(value, str) else written(value)

@@ -1,0 +1,78 @@
+"""The statements that change a model."""
+
+from docalc.language import definitions, names
+from docalc.language.quantities import Quantities
+from docalc.language.scope import Scope, only_items, refusal
+from docalc.network.domains import Domain
+from docalc.syntax import tree
+
+
+def declare(scope: Scope, declaration: tree.Declaration) -> None:
+    """`var A, Sky[] in {...}`."""
+    network = scope.network
+    domain = Domain(names.labels(scope, declaration.values)) if declaration.values else None
+    own: set[str] = set()
+    for node in declaration.names:
+        if node.brackets and not node.brackets.items:
+            network.declare_family(node.text, domain)
+            continue
+        name = names.plain_name(scope, node)
+        # `P(rain) = 0.2` made Rain, and `var rain` means it. Two declared names may differ in case alone.
+        alike = [other for other in network.alike(name) if not network.variables[other].declared and other not in own]
+        name = alike[0] if len(alike) == 1 and name not in network.variables and not node.quoted else name
+        own.add(network.add(name))
+        if domain:
+            network.declare(name, domain)
+
+
+def mark_latent(scope: Scope, statement: tree.Latent) -> None:
+    """`latent U, V`."""
+    for node in statement.names:
+        scope.network.mark_latent(names.found_or_made(scope, node))
+
+
+def let(scope: Scope, statement: tree.Let) -> None:
+    """`let p = 1/3`. A value that is worked out from the model is fixed as it is now."""
+    reader = Quantities(scope)
+    for node in statement.bindings:
+        binding = reader.binding(node)
+        earlier = scope.network.parameters.stated.get(binding.name)
+        scope.network.apply([binding])
+        if earlier is not None and earlier != binding.value:
+            scope.network.notify(f"This replaces the earlier value of {binding.name}.")
+
+
+def add_arcs(scope: Scope, clause: tree.Clause) -> None:
+    """`A, B -> C <- D <-> E`."""
+    network = scope.network
+    left = _ends(scope, only_items(clause, "a line of arcs", ("->",)))
+    for arrow, nodes in clause.arcs:
+        right = _ends(scope, nodes)
+        for first in left:
+            for second in right:
+                if arrow == "<->":
+                    network.add_confounding(first, second)
+                else:
+                    network.add_arc(*((first, second) if arrow == "->" else (second, first)))
+        left = right
+
+
+def _ends(scope: Scope, nodes: tuple[tree.Node, ...]) -> list[str]:
+    return [names.found_or_made(scope, node) for node in names.flattened(nodes)]
+
+
+def define(scope: Scope, clause: tree.Clause) -> None:
+    """An entry, a row, an equation or another mechanism. `A, B ~ uniform` defines each variable."""
+    *others, last = only_items(clause, "a definition")
+    scope = scope._replace(defining=True)
+    read_scalar = Quantities(scope).scalar
+    if definitions.is_entry(last) and not others:
+        scope.network.state(definitions.assertion(scope, last, read_scalar))
+    elif definitions.is_mechanism(last) and all(isinstance(other, tree.Name) for other in others):
+        for target in (*others, last.operands[0]):
+            single = last._replace(operands=(target, last.operands[1]))
+            scope.network.define(*definitions.mechanism(scope, single, read_scalar))
+    elif isinstance(last, tree.Number):
+        raise refusal("A decimal is written with a point, as in 0.3, and a row in square brackets.", clause)
+    else:
+        raise refusal("Definitions are separated by `;` or a line end, not by a comma.", clause)

@@ -1,0 +1,1 @@
+"""What a model states: variables, arcs, mechanisms, parameters and data."""

@@ -1,0 +1,202 @@
+"""Decision diagrams: functions of many variables, without a table of their assignments.
+
+A diagram tests its variables in one fixed order, and equal sub-diagrams are one node (Bryant 1986; Bahar and
+others 1993). So `a1 or ... or a40` takes 40 nodes, and two conditions fit the same rows exactly when they are
+the same node.
+"""
+
+import sys
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from docalc.algebra.scalars import Scalar, substitute
+from docalc.errors import DocalcError
+from docalc.limits import CASES
+from docalc.network.domains import Value
+from docalc.network.expressions import ASSOCIATIVE, OPERATIONS, Const, Expr, Op, Var
+
+_LEAF = sys.maxsize
+
+Locate = Callable[[Var], tuple[Hashable, Sequence[Value]]]
+
+
+class Failure(NamedTuple):
+    """The leaf where an expression has no value. It is an error only if no `if` steers around it."""
+
+    reason: str
+
+
+class Layers(NamedTuple):
+    """A diagram as a machine that reads its variables in turn: `moves[i][place][state]` is the next place."""
+
+    variables: list[Hashable]
+    moves: list[list[list[int]]]
+    ends: list[int]
+
+
+class Diagrams:
+    """A store of diagrams that share one order of variables. A diagram is a number; the store only grows."""
+
+    def __init__(self) -> None:
+        self._variables: dict[Hashable, int] = {}
+        self._sizes: list[int] = []
+        self._levels: list[int] = []
+        self._contents: list[Any] = []
+        self._known: dict[tuple[int, Any], int] = {}
+
+    def _stored(self, level: int, content: Any) -> int:
+        node = self._known.setdefault((level, content), len(self._levels))
+        if node == len(self._levels):
+            self._levels.append(level)
+            self._contents.append(content)
+        return node
+
+    def _node(self, level: int, branches: tuple[int, ...]) -> int:
+        return branches[0] if branches.count(branches[0]) == len(branches) else self._stored(level, branches)
+
+    def _branches(self, node: int, level: int) -> tuple[int, ...]:
+        branches: tuple[int, ...] = self._contents[node]
+        return branches if self._levels[node] == level else (node,) * self._sizes[level]
+
+    def leaf(self, value: Hashable) -> int:
+        """The constant function."""
+        return self._stored(_LEAF, value)
+
+    def value(self, leaf: int) -> Any:
+        """What a leaf holds."""
+        return self._contents[leaf]
+
+    def variable(self, key: Hashable, values: Sequence[Value]) -> int:
+        """The function that gives a variable's value. A new variable is tested after all earlier ones."""
+        level = self._variables.setdefault(key, len(self._sizes))
+        if level == len(self._sizes):
+            self._sizes.append(len(values))
+        return self._node(level, tuple(map(self.leaf, values)))
+
+    def combine(self, function: Callable[[Any, Any], Any], left: int, right: int, neutral: int = -1) -> int:
+        """The function of two diagrams. Where the right one is `neutral`, the left one stays as it is."""
+        done: dict[tuple[int, int], int] = {}
+        waiting = [(left, right)]
+        while waiting:
+            first, second = pair = waiting[-1]
+            level = min(self._levels[first], self._levels[second])
+            if second == neutral:
+                done[pair] = first
+            elif level == _LEAF:
+                done[pair] = self.leaf(function(self._contents[first], self._contents[second]))
+            else:
+                below = list(zip(self._branches(first, level), self._branches(second, level), strict=True))
+                if missing := [branch for branch in dict.fromkeys(below) if branch not in done]:
+                    CASES.check(len(done) + len(missing), "This formula", "Name its parts as variables.")
+                    waiting += missing
+                    continue
+                done[pair] = self._node(level, tuple(map(done.__getitem__, below)))
+            waiting.pop()
+        return done[left, right]
+
+    def of(self, expr: Expr, locate: Locate, values: Mapping[str, Scalar]) -> int:
+        """The diagram of an event or a term, with `values` for its parameters."""
+        if isinstance(expr, Var):
+            return self.variable(*locate(expr))
+        if isinstance(expr, Const):
+            return self.leaf(_substituted(expr.value, values))
+        assert isinstance(expr, Op)
+        return self.operate(expr.operator, [self.of(operand, locate, values) for operand in expr.operands])
+
+    def operate(self, name: str, operands: list[int]) -> int:
+        """One of the language's operations on diagrams."""
+        function = OPERATIONS[name]
+        if name == "if":
+            cases = self.combine(lambda *branches: branches, operands[1], operands[2])
+            return self.combine(_choose, operands[0], cases)
+        if len(operands) == 1 and name not in ASSOCIATIVE:
+            return self.combine(lambda value, _: _attempt(function, value), operands[0], self.leaf(0))
+        while len(operands) > 1:
+            # Pairing off keeps n operands at n log n steps.
+            pairs = zip(operands[::2], operands[1::2], strict=False)
+            joined = [self.combine(lambda *both: _attempt(function, *both), *pair) for pair in pairs]
+            operands = joined + operands[2 * len(joined) :]
+        return operands[0]
+
+    def _below(self, root: int) -> list[int]:
+        nodes, seen = [root], {root}
+        for node in nodes:
+            for branch in () if self._levels[node] == _LEAF else self._contents[node]:
+                if branch not in seen:
+                    seen.add(branch)
+                    nodes.append(branch)
+        return nodes
+
+    def outcomes(self, root: int) -> list[Any]:
+        """Every value that the diagram takes."""
+        return [self._contents[node] for node in self._below(root) if self._levels[node] == _LEAF]
+
+    def layers(self, root: int, variables: Sequence[Hashable] | None = None) -> Layers:
+        """The diagram cut into a layer for each variable that it tests, or for each of the first `variables`."""
+        if variables is None:
+            tested = {self._levels[node] for node in self._below(root)}
+            variables = [key for key, level in self._variables.items() if level in tested]
+        places, moves = [root], []
+        for key in variables:
+            following: dict[int, int] = {}
+            rows = (self._branches(node, self._variables[key]) for node in places)
+            moves.append([[following.setdefault(branch, len(following)) for branch in row] for row in rows])
+            places = list(following)
+        return Layers(list(variables), moves, places)
+
+    def along(self, node: int, key: Hashable) -> list[Any]:
+        """The values of a diagram that tests at most this variable, state by state."""
+        return [self._contents[leaf] for leaf in self._branches(node, self._variables[key])]
+
+    def count(self, root: int) -> int:
+        """How many assignments of all the store's variables make the diagram true."""
+        layers = self.layers(root, list(self._variables))
+        ways = [int(self._contents[end] == 1) for end in layers.ends]
+        for moves in reversed(layers.moves):
+            ways = [sum(ways[place] for place in row) for row in moves]
+        return ways[0]
+
+    def assignments(self, root: int) -> Iterator[dict[Hashable, int]]:
+        """Each assignment of all the store's variables that makes the diagram true."""
+        waiting: list[tuple[int, tuple[int, ...]]] = [(root, ())]
+        while waiting:
+            node, states = waiting.pop()
+            if self._levels[node] == _LEAF and self._contents[node] != 1:
+                continue
+            if len(states) == len(self._sizes):
+                yield dict(zip(self._variables, states, strict=True))
+            else:
+                branches = enumerate(self._branches(node, len(states)))
+                waiting += reversed([(branch, (*states, state)) for state, branch in branches])
+
+
+def _substituted(value: Any, values: Mapping[str, Scalar]) -> Any:
+    if isinstance(value, frozenset):
+        return frozenset(_substituted(member, values) for member in value)
+    if isinstance(value, bool):
+        return int(value)
+    return value if isinstance(value, str) else substitute(value, values)
+
+
+def _attempt(function: Callable[..., Any], *arguments: Any) -> Any:
+    for argument in arguments:
+        if isinstance(argument, Failure):
+            return argument
+    try:
+        result = function(*arguments)
+    except DocalcError as error:
+        return Failure(error.message)
+    except TypeError:
+        return Failure("A value that is a label cannot be used as a number.")
+    return int(result) if isinstance(result, bool) else result
+
+
+def _choose(condition: Any, cases: tuple[Any, Any]) -> Any:
+    return condition if isinstance(condition, Failure) else cases[0 if condition else 1]
+
+
+def defined(value: Any) -> Any:
+    """A leaf's value, or the refusal that it stands for."""
+    if isinstance(value, Failure):
+        raise DocalcError(value.reason)
+    return value

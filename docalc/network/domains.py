@@ -1,0 +1,104 @@
+"""The values that a variable can take.
+
+A value has a label, which is how it is written, and a meaning, which is what expressions compute with: a
+number if the label is one, 1 or 0 for the two values of a Boolean variable, and else the label itself.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, is_rational, number, plain
+from docalc.errors import DocalcError, listed, suggestion
+from docalc.limits import VALUES
+
+Value: TypeAlias = Scalar | str
+
+_BOOLEAN_PAIRS = (("false", "true"), ("f", "t"), ("no", "yes"), ("off", "on"), ("0", "1"))
+_TRUTHS = {word: truth for pair in _BOOLEAN_PAIRS for truth, word in enumerate(pair)}
+_NUMERAL = re.compile(r"(-?[0-9]{1,99}(?:\.[0-9]{1,99})?)(?:/([1-9][0-9]{0,99}))?")
+
+
+def _meaning(label: str) -> Value:
+    numeral = _NUMERAL.fullmatch(label)
+    return plain(Fraction(number(numeral[1]), int(numeral[2] or 1))) if numeral else label
+
+
+class Domain:
+    """Labels in their order, and what each means. A value's place in the order is its state."""
+
+    __slots__ = ("_labelled", "is_boolean", "labels", "states", "values")
+
+    def __init__(self, labels: Iterable[str], values: Sequence[Value] | None = None) -> None:
+        self.labels = tuple(labels)
+        VALUES.check(len(self.labels), "This set of values")
+        self._labelled = {label: state for state, label in enumerate(self.labels)}
+        if not self.labels:
+            raise DocalcError("A variable needs at least one value.")
+        if len(self._labelled) < len(self.labels):
+            raise DocalcError(f"The value {Counter(self.labels).most_common(1)[0][0]} is listed twice.")
+        folded = sorted(label.casefold() for label in self.labels) if len(self.labels) == 2 else []
+        self.is_boolean = tuple(folded) in _BOOLEAN_PAIRS
+        if values is None:
+            values = [_TRUTHS[label.casefold()] if self.is_boolean else _meaning(label) for label in self.labels]
+        # Labels such as 1.1 and 1.10 are told apart as text.
+        self.values: tuple[Value, ...] = tuple(values) if len(set(values)) == len(values) else self.labels
+        self.states = {value: state for state, value in enumerate(self.values)}
+
+    @staticmethod
+    def of_values(values: Iterable[Value]) -> Domain:
+        """The domain of these meanings: numbers rising, then the rest by label."""
+        labels = {value: value if isinstance(value, str) else written(value) for value in values}
+        order = sorted(labels, key=lambda value: (0, value) if is_rational(value) else (1, labels[value]))
+        return Domain([labels[value] for value in order], order)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Domain) and self.labels == other.labels
+
+    def __hash__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        return f"Domain({self.labels!r})"
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether arithmetic can be done on every value."""
+        return not any(isinstance(value, str) for value in self.values)
+
+    def find(self, label: str) -> int | None:
+        """The state that a label means: itself, another spelling of its meaning, or itself in another case."""
+        if label in self._labelled:
+            return self._labelled[label]
+        meaning = _TRUTHS.get(label.casefold(), _meaning(label)) if self.is_boolean else _meaning(label)
+        if meaning in self.states:
+            return self.states[meaning]
+        alike = [state for state, own in enumerate(self.labels) if own.casefold() == label.casefold()]
+        return alike[0] if len(alike) == 1 else None
+
+    def state(self, label: str, variable: str) -> int:
+        """The state that a label means, or a refusal that lists the variable's values."""
+        found = self.find(label)
+        if found is None:
+            hint = suggestion(label, self.labels)
+            if self is BOOLEAN:
+                hint = f" A variable is Boolean unless declared first: var {variable} in {{{label}, ...}}."
+            raise DocalcError(f"{label} is not a value of {variable}, which has {listed(self.labels)}.{hint}")
+        return found
+
+    def label(self, value: Value) -> str:
+        """How a meaning is written."""
+        if value in self.states:
+            return self.labels[self.states[value]]
+        return value if isinstance(value, str) else written(value)
+
+
+BOOLEAN = Domain(("false", "true"))

@@ -1,0 +1,274 @@
+"""A table stated entry by entry, under conditions that are formulas over the parents.
+
+What has been stated is one decision diagram whose leaves are partly filled rows. A new statement is merged into
+the rows that it fits, so overlaps are found without listing the parents' assignments.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, is_rational, is_zero, parameters, plain, sign, substitute, total
+from docalc.errors import DocalcError, listed
+from docalc.limits import CELLS, ROWS
+from docalc.network.diagrams import Diagrams, Layers, defined
+from docalc.network.domains import Value
+from docalc.network.expressions import Chance, Const, Expr, conjuncts, equals, parameters_in, variables_in
+from docalc.network.factors import Array, Factor, chained, ends_by_assignment, objects
+from docalc.network.mechanisms import Mechanism, require_probability
+from docalc.network.writing import Writer
+from docalc.syntax.spelling import spell_name
+
+if TYPE_CHECKING:
+    from docalc.network.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Assertion:
+    """One statement: some values' chances in every row that fits the condition, which is None for `otherwise`."""
+
+    variable: str
+    condition: tuple[Expr, ...] | None
+    chances: dict[Value, Scalar]
+
+    def left_side(self, writer: Writer, value: Value | None = None) -> str:
+        """`P(G=a | D=1)`, or without a value, `P(G | D=1)`."""
+        target = spell_name(self.variable) if value is None else writer.write(equals(self.variable, value))
+        given = "otherwise" if self.condition is None else writer.listing(self.condition)
+        return f"P({target} | {given})" if given else f"P({target})"
+
+
+class _Cell(NamedTuple):
+    """An entry, and the statements that gave it, each with the diagram of its condition."""
+
+    chance: Scalar
+    givers: tuple[tuple[int, Assertion], ...]
+
+
+_Row = tuple[_Cell | None, ...]
+_History = tuple[Assertion, "_History"] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Entries(Mechanism):
+    """The statements about one variable's table, on top of the table that a file gave, if any."""
+
+    imported: Factor | None = None
+    conditioned_on: tuple[str, ...] = ()
+    _otherwise: dict[Value, Scalar] = field(default_factory=dict)
+    _parameters: frozenset[str] = frozenset()
+    _history: _History = None
+    _diagrams: Diagrams = field(default_factory=Diagrams)
+    _root: int | None = None
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether anything but `otherwise` has been stated."""
+        return self._root is not None
+
+    def assertions(self) -> list[Assertion]:
+        """The statements, oldest first. Made again in this order, they give the same table."""
+        found, history = [], self._history
+        while history:
+            assertion, history = history
+            found.append(assertion)
+        return found[::-1]
+
+    def expressions(self) -> Sequence[Expr]:
+        return [event for assertion in self.assertions() for event in assertion.condition or ()]
+
+    def mentions(self, name: str) -> tuple[str, ...]:
+        given = self.imported.scope[:-1] if self.imported else ()
+        return tuple(dict.fromkeys((*map(str, given), *self.conditioned_on)))
+
+    def parameters(self) -> frozenset[str]:
+        return self._parameters
+
+    def statement(self, name: str, writer: Writer) -> str:
+        """The typed statements, a line each, without the imported table."""
+        lines = []
+        for assertion in self.assertions():
+            chances = assertion.chances
+            if len(chances) == 1:
+                lines += [f"{assertion.left_side(writer, value)} = {written(chances[value])}" for value in chances]
+            else:
+                row = ", ".join(written(chances[value]) for value in writer.domain(name).values)
+                lines.append(f"{assertion.left_side(writer)} = [{row}]")
+        return "\n".join(lines)
+
+    def with_assertion(self, assertion: Assertion, network: Network) -> tuple[Entries, bool]:
+        """The table after one more statement, and whether that replaced something typed earlier."""
+        condition = assertion.condition
+        used = parameters_in(*map(Const, assertion.chances.values()), *(condition or ()))
+        grown = replace(self, _history=(assertion, self._history), _parameters=self._parameters | used)
+        if condition is None:
+            otherwise = self._otherwise | assertion.chances
+            _check_row(assertion, otherwise, network)
+            return replace(grown, _otherwise=otherwise), len(otherwise) < len(self._otherwise) + len(assertion.chances)
+        if parameters_in(*condition):
+            raise DocalcError("A condition of an entry cannot hold a parameter. Use an equation for that.")
+        diagrams, states = self._diagrams, network.domain(assertion.variable).states
+        events = [diagrams.of(event, network.locate, {}) for event in conjuncts(condition)]
+        fits = diagrams.operate("and", events or [diagrams.leaf(1)])
+        if fits == diagrams.leaf(0):
+            raise DocalcError("No row fits this condition: it is never true.")
+        replaced = False
+
+        def merged(row: _Row, fit: Any) -> _Row:
+            nonlocal replaced
+            defined(fit)
+            cells = list(row)
+            for value, chance in assertion.chances.items():
+                cell = cells[states[value]]
+                others = tuple(giver for giver in cell.givers if giver[0] != fits) if cell else ()
+                if cell and others and not is_zero(cell.chance - chance):
+                    raise _disagreement(others[0][1], assertion, value, network)
+                replaced |= bool(cell and len(others) < len(cell.givers))
+                cells[states[value]] = _Cell(chance, (*others, (fits, assertion)))
+            _check_row(assertion, _chances(cells, states), network)
+            return tuple(cells)
+
+        root = diagrams.leaf((None,) * len(states)) if self._root is None else self._root
+        root = diagrams.combine(merged, root, fits, neutral=diagrams.leaf(0))
+        mentioned = tuple(dict.fromkeys(self.conditioned_on + variables_in(*condition)))
+        return replace(grown, conditioned_on=mentioned, _root=root), replaced
+
+    def refitted(self, name: str, network: Network) -> Entries:
+        entries = Entries(self.imported)
+        for assertion in self.assertions():
+            entries, _ = entries.with_assertion(assertion, network)
+        return entries
+
+    def check(self, name: str, network: Network) -> None:
+        states = network.domain(name).states
+        for row in [] if self._root is None else self._diagrams.outcomes(self._root):
+            if cell := next(filter(None, row), None):
+                _check_row(cell.givers[-1][1], _chances(row, states), network)
+        _check_row(Assertion(name, None, {}), self._otherwise, network)
+
+    def factors(self, name: str, network: Network) -> tuple[Factor, ...]:
+        if self.imported and not self._history:
+            return (self.imported,)
+        diagrams = self._diagrams
+        layers = Layers([], [], [diagrams.leaf(())]) if self._root is None else diagrams.layers(self._root)
+        rows = [self._filled(diagrams.value(end), name, network) for end in layers.ends]
+        if not any(chance is None for row in rows for chance in row):
+            return chained(layers, name, rows)
+        parents = network.parents(name)
+        shape = [len(network.domain(variable)) for variable in (*parents, name)]
+        if self.imported:
+            table = self._over_imported(self.imported, rows, layers)
+            return (Factor.of(self.imported.scope, table),)
+        advice = f"State the rest with P({spell_name(name)}=... | otherwise), or use noisy_or or an equation."
+        ROWS.check(math.prod(shape[:-1]), f"The table of {name}, which has unstated entries,", advice)
+        CELLS.check(math.prod(shape) * 100, f"The table of {name}, which has unstated entries,", advice)
+        ends = zip(_conditions(parents, network), _spread(layers, parents, shape[:-1]).flat, strict=True)
+        table = objects([_with_symbols(rows[end], name, given, network) for given, end in ends])
+        return (Factor.of((*parents, name), table.reshape(shape)),)
+
+    def _filled(self, row: _Row, name: str, network: Network) -> list[Any]:
+        """A row's chances, with None for each that neither a statement nor the rest of the row gives."""
+        domain = network.domain(name)
+        stated = _chances(row, domain.states)
+        if self._otherwise and len(stated) < max(1, len(domain) - 1) and not _is_certain(stated, network):
+            cell = next(filter(None, row), None)
+            stated = self._otherwise | stated
+            _check_row(cell.givers[-1][1] if cell else Assertion(name, None, {}), stated, network)
+        chances = {value: _evaluated(chance, network) for value, chance in stated.items()}
+        rest = _evaluated(1 - total(chances.values()), network)
+        default = rest if len(chances) == len(domain) - 1 or rest == 0 else None
+        return [chances.get(value, default) for value in domain.values]
+
+    def _over_imported(self, imported: Factor, rows: list[list[Any]], layers: Layers) -> Array:
+        """The file's table under the typed entries. The rest of a partly typed row follows in proportion."""
+        shape = imported.weights.shape
+        ends = _spread(layers, imported.scope[:-1], shape[:-1]).flat
+        table = []
+        for end, weights in zip(ends, imported.weights.reshape(-1, shape[-1]).tolist(), strict=True):
+            row = rows[end]
+            rest = 1 - total(chance for chance in row if chance is not None)
+            shares = [weight if chance is None else 0 for chance, weight in zip(row, weights, strict=True)]
+            shares = shares if any(shares) else [int(chance is None) for chance in row]
+            whole = sum(shares)
+            table.append(
+                [plain(rest * Fraction(s, whole)) if c is None else c for c, s in zip(row, shares, strict=True)]
+            )
+        return objects(table).reshape(shape)
+
+
+def _chances(row: Sequence[_Cell | None], states: dict[Value, int]) -> dict[Value, Scalar]:
+    return {value: cell.chance for value, cell in zip(states, row, strict=False) if cell}
+
+
+def _evaluated(chance: Scalar, network: Network) -> Scalar:
+    """A chance under the parameters' values. A 0 in disguise must be seen, or evidence would seem possible."""
+    chance = plain(substitute(chance, network.values))
+    return 0 if not is_rational(chance) and is_zero(chance) else chance
+
+
+def _is_certain(stated: dict[Value, Scalar], network: Network) -> bool:
+    return bool(_evaluated(1 - total(stated.values()), network) == 0)
+
+
+def _check_row(assertion: Assertion, stated: dict[Value, Scalar], network: Network) -> None:
+    """Refuses a row, whole or in part, that cannot be a distribution."""
+    chances = {value: substitute(chance, network.values) for value, chance in stated.items()}
+    for value, chance in chances.items():
+        if not (is_rational(chance) and 0 <= chance <= 1):
+            require_probability(chance, assertion.left_side(Writer(network), value), stated[value])
+    whole = total(chances.values())
+    complete = len(stated) == len(network.domain(assertion.variable))
+    known = total(chance for chance in chances.values() if not parameters(chance))
+    if (complete and not is_zero(whole - 1)) or -1 in (sign(1 - whole), sign(1 - known)):
+        valued = sorted(parameters_in(*map(Const, stated.values())) & network.values.keys())
+        raise DocalcError(
+            f"The entries of {assertion.left_side(Writer(network))} sum to {written(whole)}"
+            + (f" with this value of {listed(valued)}" if valued else "")
+            + (", not exactly 1." if complete else ", which is more than 1.")
+            + (" Use fractions, or leave one entry unstated." if complete and is_rational(whole) else "")
+        )
+
+
+def _disagreement(earlier: Assertion, later: Assertion, value: Value, network: Network) -> DocalcError:
+    writer = Writer(network)
+    first, second = (f"{a.left_side(writer, value)} = {written(a.chances[value])}" for a in (earlier, later))
+    return DocalcError(
+        f"{second} disagrees with {first} on the rows that fit both. "
+        "Make the conditions exclusive, or state the general case with `otherwise`."
+    )
+
+
+def _spread(layers: Layers, parents: Sequence[Any], sizes: Sequence[int]) -> Array:
+    """Which end each assignment of the parents leads to."""
+    axes = [parents.index(variable) for variable in layers.variables]
+    ends = ends_by_assignment(layers).transpose(np.argsort(axes))
+    return np.broadcast_to(ends.reshape([size if i in axes else 1 for i, size in enumerate(sizes)]), sizes)
+
+
+def _conditions(parents: Sequence[str], network: Network) -> Iterator[tuple[Expr, ...]]:
+    return itertools.product(*([equals(name, value) for value in network.domain(name).values] for name in parents))
+
+
+def _with_symbols(row: list[Any], name: str, given: tuple[Expr, ...], network: Network) -> list[Scalar]:
+    """A row whose unstated entries are symbols, but for one that is 1 minus the rest."""
+    from docalc.algebra.symbols import Entry
+
+    domain, writer = network.domain(name), Writer(network)
+    unstated = [state for state, chance in enumerate(row) if chance is None]
+    if not unstated:
+        return row
+    last = domain.states[0] if domain.is_boolean else unstated[-1]
+    row = [0 if state == last else chance for state, chance in enumerate(row)]
+    for state in unstated:
+        if state != last:
+            row[state] = Entry(writer.write(Chance((equals(name, domain.values[state]),), given)))
+    row[last] = 1 - total(row)
+    return row

@@ -1,0 +1,257 @@
+"""Expressions whose names are resolved: events and terms over variables, and quantities over probabilities."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import FUNCTIONS, divide, parameters, plain, power, sign, total
+from docalc.errors import DocalcError, Span, listed
+from docalc.network.domains import Domain, Value
+
+if TYPE_CHECKING:
+    from docalc.network.mechanisms import Mechanism
+    from docalc.network.network import Change
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    """A value, or a frozenset of values to the right of `in`."""
+
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Var:
+    """A variable. In a counterfactual, `world` sets other variables: `Y_{X=1, M=M_{X=0}}`."""
+
+    name: str
+    world: tuple[tuple[str, Expr], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """Stands for each value of a variable in turn, in a sum or a table, or for any one value in a formula."""
+
+    variable: str
+    domain: Domain
+    primes: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Op:
+    """One of `OPERATIONS` on operands."""
+
+    operator: str
+    operands: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """`do(X := ...)` or `do(X ~ ...)`: another mechanism for the length of one question."""
+
+    variable: str
+    mechanism: Mechanism
+
+
+@dataclass(frozen=True, slots=True)
+class Chance:
+    """P(of | do(do, policies), given), where each tuple of events is a conjunction."""
+
+    of: tuple[Expr, ...]
+    given: tuple[Expr, ...] = ()
+    do: tuple[Expr, ...] = ()
+    policies: tuple[Policy, ...] = ()
+    span: Span | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Mean(Chance):
+    """E[of | ...], where `of` holds one numeric term."""
+
+
+@dataclass(frozen=True, slots=True)
+class Summation:
+    """The body summed over all values of the slots."""
+
+    slots: tuple[Slot, ...]
+    body: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Where:
+    """The body in the model as some changes leave it."""
+
+    body: Expr
+    changes: tuple[Change, ...]
+
+
+Expr: TypeAlias = Const | Var | Slot | Op | Chance | Summation | Where
+
+
+def _difference_sign(left: Any, right: Any) -> int:
+    found = sign(left - right)
+    if found is None:
+        unknown = listed(sorted(parameters(left - right)))
+        raise DocalcError(f"Comparing {written(left)} with {written(right)} needs a value for {unknown}: use let.")
+    return found
+
+
+def _equal(left: Any, right: Any) -> bool:
+    if left == right:
+        return True
+    # Two bare symbols are the names of two values, as in `if A then low else high`.
+    if any(isinstance(side, str) for side in (left, right)) or all(hasattr(s, "name") for s in (left, right)):
+        return False
+    return _difference_sign(left, right) == 0
+
+
+def _is_member(value: Any, values: frozenset[Any]) -> bool:
+    return value in values or (bool(_symbols(value)) and any(_equal(value, other) for other in values))
+
+
+CONNECTIVES: dict[str, Callable[..., Any]] = {
+    "not": operator.not_,
+    "and": lambda *truths: all(truths),
+    "or": lambda *truths: any(truths),
+    "xor": lambda *truths: sum(truths) % 2 == 1,
+    "implies": lambda premise, conclusion: bool(conclusion or not premise),
+}
+RELATIONS: dict[str, Callable[..., Any]] = {
+    "=": _equal,
+    "!=": lambda left, right: not _equal(left, right),
+    "<": lambda left, right: _difference_sign(left, right) < 0,
+    "<=": lambda left, right: _difference_sign(left, right) <= 0,
+    ">": lambda left, right: _difference_sign(left, right) > 0,
+    ">=": lambda left, right: _difference_sign(left, right) >= 0,
+    "in": lambda value, values: value in values or (bool(_symbols(value)) and any(_equal(value, v) for v in values)),
+}
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    **CONNECTIVES,
+    **RELATIONS,
+    **FUNCTIONS,
+    "if": lambda condition, then, otherwise: then if condition else otherwise,
+    "+": lambda *terms: total(terms),
+    "neg": operator.neg,
+    "*": lambda *factors: plain(math.prod(factors)),
+    "/": divide,
+    "^": power,
+}
+ASSOCIATIVE = frozenset({"and", "or", "xor", "+", "*", "min", "max"})
+
+
+def _symbols(value: Any) -> frozenset[str]:
+    if isinstance(value, frozenset):
+        return frozenset().union(*map(_symbols, value))
+    return frozenset() if isinstance(value, str) else parameters(value)
+
+
+def operation(name: str, *operands: Expr) -> Expr:
+    """An operation, worked out at once if nothing in it can vary."""
+    if len(operands) == 1 and name in ASSOCIATIVE:
+        return operands[0]
+    values = [operand.value for operand in operands if isinstance(operand, Const)]
+    if len(values) < len(operands) or (name in RELATIONS and any(map(_symbols, values))):
+        return Op(name, operands)
+    return Const(OPERATIONS[name](*values))
+
+
+def equals(variable: str, value: Value | Slot) -> Op:
+    """The event that a variable has a value."""
+    return Op("=", (Var(variable), value if isinstance(value, Slot) else Const(value)))
+
+
+def setting(event: Expr) -> tuple[Var, Const | Slot] | None:
+    """The variable and the value, if the event just gives one variable one value."""
+    if isinstance(event, Op) and event.operator == "=":
+        variable, value = event.operands
+        if isinstance(variable, Var) and isinstance(value, Const | Slot):
+            return variable, value
+    return None
+
+
+def is_proposition(expr: Expr) -> bool:
+    """Whether the expression is true or false, as opposed to a number or a label."""
+    if isinstance(expr, Op) and expr.operator == "if":
+        return all(map(is_proposition, expr.operands[1:]))
+    if isinstance(expr, Op):
+        return expr.operator in CONNECTIVES or expr.operator in RELATIONS
+    return isinstance(expr, Const) and isinstance(expr.value, bool)
+
+
+def conjuncts(events: Iterable[Expr]) -> Iterator[Expr]:
+    """The events split as far as `and` and De Morgan's law allow."""
+    for event in events:
+        match event:
+            case Op("and", operands):
+                yield from conjuncts(operands)
+            case Op("not", (Op("or", operands),)):
+                yield from conjuncts(Op("not", (operand,)) for operand in operands)
+            case _:
+                yield event
+
+
+def parts(expr: Expr) -> tuple[Expr, ...]:
+    """The expressions directly inside one."""
+    if isinstance(expr, Op):
+        return expr.operands
+    if isinstance(expr, Var):
+        return tuple(value for _, value in expr.world)
+    if isinstance(expr, Chance):
+        return (*expr.of, *expr.given, *expr.do)
+    return (expr.body,) if isinstance(expr, Summation | Where) else ()
+
+
+def walk(*exprs: Expr) -> Iterator[Expr]:
+    """The expressions and all that is inside them, in reading order."""
+    waiting = list(reversed(exprs))
+    while waiting:
+        yield (expr := waiting.pop())
+        waiting += reversed(parts(expr))
+
+
+def variables_in(*exprs: Expr) -> tuple[str, ...]:
+    """The variables mentioned, in reading order."""
+    return tuple(dict.fromkeys(expr.name for expr in walk(*exprs) if isinstance(expr, Var)))
+
+
+def parameters_in(*exprs: Expr) -> frozenset[str]:
+    """The parameters mentioned."""
+    return frozenset().union(*(_symbols(expr.value) for expr in walk(*exprs) if isinstance(expr, Const)))
+
+
+def chances_in(expr: Expr) -> list[Chance]:
+    """Every P(...) and E[...] in a quantity."""
+    return [part for part in walk(expr) if isinstance(part, Chance)]
+
+
+def is_counterfactual(expr: Expr) -> bool:
+    """Whether a variable with a subscript occurs."""
+    return any(isinstance(part, Var) and part.world for part in walk(expr))
+
+
+def free_slots(expr: Expr) -> tuple[Slot, ...]:
+    """The slots that no sum binds, in reading order."""
+    if isinstance(expr, Slot):
+        return (expr,)
+    bound = expr.slots if isinstance(expr, Summation) else ()
+    return tuple(dict.fromkeys(slot for part in parts(expr) for slot in free_slots(part) if slot not in bound))
+
+
+def filled(expr: Expr, values: Mapping[Slot, Value]) -> Expr:
+    """An event, a term or a single P(...) with values in its slots."""
+    if not values or isinstance(expr, Const):
+        return expr
+    if isinstance(expr, Slot):
+        return Const(values[expr]) if expr in values else expr
+    if isinstance(expr, Op):
+        return Op(expr.operator, tuple(filled(operand, values) for operand in expr.operands))
+    if isinstance(expr, Var):
+        return Var(expr.name, tuple((name, filled(value, values)) for name, value in expr.world))
+    assert isinstance(expr, Chance)
+    of, given, do = (tuple(filled(event, values) for event in part) for part in (expr.of, expr.given, expr.do))
+    return replace(expr, of=of, given=given, do=do)

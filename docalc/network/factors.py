@@ -1,0 +1,94 @@
+"""Tables of exact weights, and how a decision diagram becomes a few small ones."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docalc.algebra.scalars import Scalar, is_rational
+from docalc.limits import CELLS
+from docalc.network.diagrams import Layers
+
+Array: TypeAlias = NDArray[Any]
+
+# Below this many cells, one table is quicker than a chain of smaller ones.
+_SMALL_TABLE = 512
+
+
+class Factor:
+    """The function `weights / scale`, with one axis for each variable of the scope.
+
+    The weights are Python objects: whole numbers, unless the factor is symbolic.
+    """
+
+    def __init__(self, scope: Sequence[Hashable], weights: Array, scale: int = 1, symbolic: bool = False) -> None:
+        self.scope = tuple(scope)
+        self.weights = weights
+        self.scale = scale
+        self.symbolic = symbolic
+
+    @staticmethod
+    def of(scope: Sequence[Hashable], entries: Array) -> Factor:
+        """The factor with these scalars as its values."""
+        flat = entries.ravel().tolist()
+        if not all(map(is_rational, flat)):
+            return Factor(scope, entries, symbolic=True)
+        scale = math.lcm(*{entry.denominator for entry in flat})
+        weights = objects([entry.numerator * (scale // entry.denominator) for entry in flat])
+        return Factor(scope, weights.reshape(entries.shape), scale)
+
+    @cached_property
+    def support(self) -> Array | None:
+        """Where the factor is not 0, or None if that is everywhere."""
+        support = np.asarray(self.weights != 0)
+        return None if support.all() else support
+
+    def renamed(self, scope: Sequence[Hashable]) -> Factor:
+        """The same table over other variables."""
+        return Factor(scope, self.weights, self.scale, self.symbolic)
+
+
+def objects(values: Sequence[Any]) -> Array:
+    """An array of Python objects, in which whole numbers cannot overflow."""
+    return np.array(values, dtype=object)
+
+
+def indicator(states: Array, size: int) -> Array:
+    """Adds a last axis that is 1 at the given state and 0 elsewhere."""
+    CELLS.check(states.size * size, "The table of this equation or formula")
+    hits: Array = states[..., None] == np.arange(size)
+    return hits.astype(int).astype(object)
+
+
+def ends_by_assignment(layers: Layers) -> Array:
+    """Which end each assignment leads to, with an axis for each of the layers' variables."""
+    places: Array = np.zeros((), dtype=int)
+    for moves in layers.moves:
+        places = np.array(moves)[places]
+    return places
+
+
+def chained(layers: Layers, child: Hashable, rows: Sequence[Sequence[Scalar]] | Array) -> tuple[Factor, ...]:
+    """P(child | variables) with one row for each end: as one table, or as a chain if that is smaller.
+
+    A link of the chain is a deterministic variable that holds the place reached in the diagram.
+    """
+    last = Factor.of(((child, len(layers.moves)), child), np.asarray(rows, dtype=object))
+    widths = [len(moves) for moves in layers.moves] + [len(layers.ends)]
+    chain_cells = sum(len(moves) * len(moves[0]) * width for moves, width in zip(layers.moves, widths[1:], strict=True))
+    table_cells = math.prod(len(moves[0]) for moves in layers.moves) * len(rows[0])
+    if table_cells <= max(_SMALL_TABLE, chain_cells + last.weights.size):
+        CELLS.check(table_cells, f"The table of {child}" if isinstance(child, str) else "This formula's table")
+        weights = last.weights[ends_by_assignment(layers)]
+        return (Factor((*layers.variables, child), weights, last.scale, last.symbolic),)
+    CELLS.check(chain_cells, "The table of this equation or formula")
+    links = [
+        Factor(((child, i), variable, (child, i + 1)), indicator(np.array(moves), widths[i + 1]))
+        for i, (variable, moves) in enumerate(zip(layers.variables, layers.moves, strict=True))
+    ]
+    return (*links, last)

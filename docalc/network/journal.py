@@ -1,0 +1,65 @@
+"""Dictionaries whose changes can be taken back, at a cost in proportion to the change."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+_ABSENT = object()
+_MOST_UNDONE = 100
+
+_Change = tuple[dict[Any, Any], Any, Any]
+
+
+class Journal:
+    """Makes changes to dictionaries and remembers what they replaced."""
+
+    def __init__(self) -> None:
+        self._changes: list[_Change] = []
+        self._depth = 0
+        self._past: deque[list[_Change]] = deque(maxlen=_MOST_UNDONE)
+        self.version = 0
+        """Grows with every change, and with every change that is taken back."""
+
+    def put(self, table: dict[Any, Any], key: Any, value: Any) -> None:
+        """Sets an item."""
+        self._changes.append((table, key, table.get(key, _ABSENT)))
+        self.version += 1
+        table[key] = value
+
+    def remove(self, table: dict[Any, Any], key: Any) -> None:
+        """Deletes an item."""
+        self.put(table, key, None)
+        del table[key]
+
+    @contextmanager
+    def transaction(self, keep: bool = True) -> Iterator[None]:
+        """The changes made inside are taken back after any exception, Ctrl-C included, or if not to be kept."""
+        start, finished = len(self._changes), False
+        self._depth += 1
+        try:
+            yield
+            finished = True
+        finally:
+            self._depth -= 1
+            if not (finished and keep):
+                self._take_back(self._changes, start)
+            if not self._depth and self._changes:
+                self._past.append(self._changes)
+                self._changes = []
+
+    def undo(self) -> bool:
+        """Takes back the last outermost transaction that changed something, if there is one."""
+        if not self._past:
+            return False
+        self._take_back(self._past.pop(), 0)
+        return True
+
+    def _take_back(self, changes: list[_Change], start: int) -> None:
+        while len(changes) > start:
+            table, key, old = changes.pop()
+            self.version += 1
+            if old is _ABSENT:
+                table.pop(key, None)
+            else:
+                table[key] = old

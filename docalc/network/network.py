@@ -1,0 +1,404 @@
+"""The network: all that has been stated. Each change keeps it consistent, and can be taken back."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from docalc.algebra.scalars import Scalar
+from docalc.errors import DocalcError, listed, suggestion
+from docalc.network.arcs import Arcs
+from docalc.network.domains import BOOLEAN, Domain, Value
+from docalc.network.entries import Assertion, Entries
+from docalc.network.expressions import Const, Var, setting, variables_in, walk
+from docalc.network.factors import Factor
+from docalc.network.journal import Journal
+from docalc.network.mechanisms import Equation, Mechanism
+from docalc.network.parameters import Binding, Parameters
+from docalc.network.writing import Writer
+from docalc.syntax.spelling import spell_name
+
+if TYPE_CHECKING:
+    from docalc.graph import Graph
+    from docalc.network.data import Dataset
+
+Change: TypeAlias = Binding | Assertion
+
+
+class Variable(NamedTuple):
+    """`declared` is whether the values were listed, so that their order is known and no equation changes them."""
+
+    domain: Domain = BOOLEAN
+    declared: bool = False
+    mechanism: Mechanism | None = None
+
+
+class Law(NamedTuple):
+    """A variable's mechanism as factors, and the parents that these really depend on."""
+
+    factors: tuple[Factor, ...]
+    parents: tuple[str, ...]
+
+
+class Network:
+    """Read its attributes freely; change them through its methods, inside `journal.transaction()`."""
+
+    def __init__(self, notify: Callable[[str], None] = lambda _: None) -> None:
+        self.notify = notify
+        self.journal = Journal()
+        self.arcs = Arcs(self.journal)
+        self.parameters = Parameters(self.journal)
+        self.variables: dict[str, Variable] = {}
+        self.families: dict[str, Variable] = {}
+        self.latent: dict[str, None] = {}
+        self.spouses: dict[str, dict[str, None]] = {}
+        self.roles: dict[str, tuple[str, ...]] = {}
+        self.positions: dict[str, tuple[float, float]] = {}
+        self.data: dict[Any, Dataset] = {}
+        self.defined: dict[str, None] = {}
+        self._by_folded_name: dict[str, tuple[str, ...]] = {}
+        self._by_label: dict[str, dict[str, None]] = {}
+        self._awaiting_arcs: dict[str, None] = {}
+        self._laws: dict[str, tuple[Variable, Law]] = {}
+        self._graph: tuple[int, Graph] | None = None
+
+    # Reading
+
+    @property
+    def values(self) -> dict[str, Scalar]:
+        """What each parameter that has a value comes to."""
+        return self.parameters.values
+
+    def domain(self, name: str) -> Domain:
+        """A variable's values."""
+        return self.variables[name].domain
+
+    def locate(self, variable: Var) -> tuple[str, Sequence[Value]]:
+        """A variable's key and values, as a decision diagram asks for them."""
+        return variable.name, self.variables[variable.name].domain.values
+
+    def parents(self, name: str) -> tuple[str, ...]:
+        """The parents, stated or taken from the definitions."""
+        return tuple(self.arcs.parents[name])
+
+    def alike(self, name: str) -> tuple[str, ...]:
+        """The variables of this name in any letter case."""
+        return self._by_folded_name.get(name.casefold(), ())
+
+    def holders(self, label: str) -> tuple[str, ...]:
+        """The variables that were declared with this value."""
+        return tuple(self._by_label.get(label, ()))
+
+    def find(self, name: str) -> str | None:
+        """The variable of this name, or else the only one in another letter case."""
+        alike = (name,) if name in self.variables else self.alike(name)
+        if len(alike) > 1:
+            raise DocalcError(f"{name} could mean {listed(alike, 'or')}. Write the one you mean in its own case.")
+        return alike[0] if alike else None
+
+    def known(self, name: str) -> str:
+        """Like `find`, but an unknown name is refused."""
+        if found := self.find(name):
+            return found
+        if not self.variables:
+            raise DocalcError(f"There is no variable {name}: the model is empty. State arcs or entries first.")
+        near = suggestion(name, [*self._by_label, *self.variables])
+        raise DocalcError(f"There is no variable {name}.{near or f' The variables are {listed(self.variables)}.'}")
+
+    def short_name(self, name: str) -> str | None:
+        """The lower-case word that says a Boolean variable is true, if that reads well and means nothing else."""
+        word = name[0].lower() + name[1:]
+        domain = self.domain(name)
+        if not domain.is_boolean or {label.casefold() for label in domain.labels} != {"false", "true"}:
+            return None
+        word = word if word[1:] == word[1:].lower() else name.lower()
+        unique = word == name or (len(self.alike(name)) == 1 and not self._by_label.get(word))
+        return word if unique and word[0].islower() and spell_name(word) == word else None
+
+    @property
+    def graph(self) -> Graph:
+        """The causal graph."""
+        from docalc.graph import Graph
+
+        self.require_settled()
+        if not self._graph or self._graph[0] != self.journal.version:
+            arcs = [(parent, child) for child, parents in self.arcs.parents.items() for parent in parents]
+            graph = Graph(arcs, self.bidirected(), nodes=self.variables, latent=self.latent)
+            self._graph = self.journal.version, graph
+        return self._graph[1]
+
+    def bidirected(self) -> list[tuple[str, str]]:
+        """Each `<->` once."""
+        place = {name: i for i, name in enumerate(self.spouses)}
+        return [(a, b) for a, others in self.spouses.items() for b in others if place[a] < place[b]]
+
+    def law(self, name: str) -> Law:
+        """A variable's factors. Entries that were never stated are symbols."""
+        variable = self.variables[name]
+        known = self._laws.get(name)
+        if not known or known[0] is not variable:
+            factors = (variable.mechanism or Entries()).factors(name, self)
+            read = dict.fromkeys(key for factor in factors for key in factor.scope if key != name)
+            known = self._laws[name] = (
+                variable,
+                Law(factors, tuple(key for key in read if isinstance(key, str))),
+            )
+        return known[1]
+
+    def require_settled(self) -> None:
+        """Refuses a question while a definition reads a variable that the stated arcs leave out."""
+        for name in self._awaiting_arcs:
+            raise self._not_a_parent(name, [p for p, stated in self.arcs.parents[name].items() if not stated])
+
+    # Variables
+
+    def add(self, name: str) -> str:
+        """Makes a variable, unless it exists: Boolean, or as `var Name[]` declared its family."""
+        if name not in self.variables:
+            family = self.families.get(name.partition("[")[0]) if name.endswith("]") else None
+            self._store(name, Variable(*family) if family else Variable())
+            self.arcs.add_node(name)
+            self.journal.put(self._by_folded_name, name.casefold(), (*self.alike(name), name))
+        return name
+
+    def declare(self, name: str, domain: Domain) -> None:
+        """Gives a variable its values, in their order."""
+        self._reshape(self.add(name), domain, declared=True)
+
+    def declare_family(self, stem: str, domain: Domain | None) -> None:
+        """Gives the values of `stem[i]` for every index."""
+        self.journal.put(self.families, stem, Variable(domain or BOOLEAN, bool(domain)))
+        for name in [name for name in self.variables if name.startswith(f"{stem}[")] if domain else ():
+            self.declare(name, domain or BOOLEAN)
+
+    def mark_latent(self, name: str) -> None:
+        """Keeps a variable out of data and of identified formulas."""
+        if any(name in dataset.variables for dataset in self.data.values()):
+            raise DocalcError(f"{name} is in the data, so it cannot be latent.")
+        self.journal.put(self.latent, name, None)
+
+    def _store(self, name: str, variable: Variable) -> None:
+        old = self.variables.get(name)
+        if not old or old.domain is not variable.domain or old.declared != variable.declared:
+            for label in _words(old) if old else ():
+                self.journal.remove(self._by_label[label], name)
+            for label in _words(variable):
+                self.journal.put(self._by_label.setdefault(label, {}), name, None)
+        self.journal.put(self.variables, name, variable)
+
+    def _reshape(self, name: str, domain: Domain, declared: bool) -> None:
+        old = self.variables[name]
+        self._store(name, Variable(domain, declared, old.mechanism))
+        if domain != old.domain:
+            self._require_unused(name, old.domain)
+            self._refresh([name, *self.arcs.children[name]], refit=True)
+
+    def _require_unused(self, name: str, old: Domain) -> None:
+        """Refuses new values for a variable if what was stated in terms of the old ones would change its sense."""
+        new = self.domain(name)
+        same = set(old.values) == set(new.values)
+        users = ["the data"] * any(name in dataset.variables for dataset in self.data.values())
+        for user in (name, *self.arcs.children[name]):
+            mechanism = self.variables[user].mechanism
+            if isinstance(mechanism, Entries) and (user == name or name in mechanism.mentions(user)):
+                rigid = mechanism.imported or (user == name and not same)
+            elif not mechanism or name not in variables_in(*mechanism.expressions()):
+                continue
+            else:
+                rigid = False
+            compared = (setting(part) for part in walk(*mechanism.expressions()))
+            named = {v.value for x, v in filter(None, compared) if x.name == name and isinstance(v, Const)}
+            if rigid or (named and not same and (old.is_boolean or not named <= new.states.keys())):
+                users.append(f"the definition of {user}")
+        if users:
+            raise DocalcError(
+                f"{name} cannot take the values {listed(new.labels)} now: {users[0]} uses it with "
+                f"{listed(old.labels)}. Declare or define {name} before that."
+            )
+
+    def _refresh(self, names: Iterable[str], refit: bool = False) -> None:
+        """Checks mechanisms again, and follows each domain that an equation changes down to its children."""
+        rank = self.arcs.rank
+        waiting = sorted((rank[name], name) for name in set(names))
+        stale = dict.fromkeys((name for _, name in waiting), refit)
+        while waiting:
+            name = heapq.heappop(waiting)[1]
+            old, declared, mechanism = self.variables[name]
+            mechanism = mechanism.refitted(name, self) if mechanism and stale[name] else mechanism
+            domain = mechanism.domain(self) if isinstance(mechanism, Equation) and not declared else old
+            self._store(name, Variable(domain, declared, mechanism))
+            if domain != old or domain.values != old.values:
+                self._require_unused(name, old)
+                for child in self.arcs.children[name]:
+                    if child not in stale:
+                        heapq.heappush(waiting, (rank[child], child))
+                    stale[child] = True
+            if mechanism:
+                mechanism.check(name, self)
+
+    # Arcs
+
+    def add_arc(self, parent: str, child: str) -> None:
+        """States that one variable is a direct cause of another."""
+        parents, variable = self.arcs.parents[child], self.variables[child]
+        mechanism, is_new = variable.mechanism, parent not in parents
+        self.arcs.add(parent, child, stated=True)
+        self.journal.put(self.variables, child, Variable(*variable))
+        if mechanism:
+            implied = [name for name, stated in parents.items() if not stated]
+            if is_new and isinstance(mechanism, Entries):
+                self._require_room_for(parent, child, mechanism)
+            if implied and is_new:
+                raise self._not_a_parent(child, implied)
+            self._await_arcs(child, bool(implied))
+
+    def _require_room_for(self, parent: str, child: str, entries: Entries) -> None:
+        if entries.imported or any(assertion.condition == () for assertion in entries.assertions()):
+            raise DocalcError(
+                f"The table of {child} was given without {parent}, so {parent} cannot be its parent. "
+                f"State the arc first, and condition the entries of {child} on {parent}."
+            )
+
+    def _await_arcs(self, name: str, waits: bool) -> None:
+        if waits:
+            self.journal.put(self._awaiting_arcs, name, None)
+        elif name in self._awaiting_arcs:
+            self.journal.remove(self._awaiting_arcs, name)
+
+    def _not_a_parent(self, child: str, strangers: Sequence[str]) -> DocalcError:
+        stated = [name for name, is_stated in self.arcs.parents[child].items() if is_stated]
+        return DocalcError(
+            f"The definition of {child} uses {listed(strangers)}, but its stated parents are only {listed(stated)}. "
+            f"Condition on the parents, or add the arc {', '.join(map(spell_name, strangers))} -> {spell_name(child)}."
+        )
+
+    def add_confounding(self, first: str, second: str) -> None:
+        """States that two variables have a hidden common cause."""
+        if first == second:
+            raise DocalcError(f"{first} <-> {first} joins a variable to itself.")
+        for name, other in ((first, second), (second, first)):
+            if self.variables[name].mechanism:
+                raise _confounded(name, other)
+            self.journal.put(self.spouses, name, self.spouses.get(name, {}) | {other: None})
+
+    # Mechanisms, parameters and data
+
+    def define(self, name: str, mechanism: Mechanism) -> None:
+        """Gives a variable a whole mechanism, in place of any that it had."""
+        if self.variables[name].mechanism:
+            self.notify(f"This replaces the earlier definition of {name}.")
+        self._attach(name, mechanism)
+        self._refresh([name])
+
+    def override(self, name: str, mechanism: Mechanism) -> None:
+        """Cuts every arc into a variable and gives it another mechanism over the same values, as a policy does."""
+        for parent in self.parents(name):
+            self.arcs.remove(parent, name)
+        for other in self.spouses.get(name, ()):
+            if rest := {end: None for end in self.spouses[other] if end != name}:
+                self.journal.put(self.spouses, other, rest)
+            else:
+                self.journal.remove(self.spouses, other)
+        if name in self.spouses:
+            self.journal.remove(self.spouses, name)
+        self._store(name, Variable(self.domain(name), declared=True))
+        self.define(name, mechanism)
+
+    def state(self, assertion: Assertion) -> None:
+        """Adds an entry or a row to a variable's table."""
+        name, condition = assertion.variable, assertion.condition
+        old = self.variables[name].mechanism
+        entries = old if isinstance(old, Entries) else Entries()
+        if condition is not None:
+            self._require_parents(assertion, variables_in(*condition), entries)
+        entries, replaced = entries.with_assertion(assertion, self)
+        self._attach(name, entries)
+        value = next(iter(assertion.chances)) if len(assertion.chances) == 1 else None
+        if old and not isinstance(old, Entries):
+            self.notify(f"This replaces the earlier definition of {name}.")
+        elif replaced:
+            self.notify(f"This replaces the earlier {assertion.left_side(Writer(self), value)}.")
+        elif entries.imported and value is not None and len(self.domain(name)) > 2:
+            self.notify(f"The other entries of {assertion.left_side(Writer(self))} follow in proportion.")
+
+    def _require_parents(self, assertion: Assertion, mentioned: tuple[str, ...], entries: Entries) -> None:
+        name = assertion.variable
+        if any(self.arcs.parents[name].values()):
+            if not mentioned:
+                raise DocalcError(
+                    f"{name} has the parents {listed(self.parents(name))}, so its entries need a condition on them. "
+                    "For the same chance in every row, condition on `otherwise`."
+                )
+        elif (entries.imported or entries.has_rows) and set(mentioned) != set(entries.mentions(name)):
+            earlier = listed(entries.mentions(name)) or "nothing"
+            every = ", ".join(map(spell_name, dict.fromkeys(entries.mentions(name) + mentioned)))
+            raise DocalcError(
+                f"The table of {name} was conditioned on {earlier} before, and here on "
+                f"{listed(mentioned) or 'nothing'}. An entry is part of a table, not a marginal. If the parents are "
+                f"{every}, state the arc {every} -> {spell_name(name)} first."
+            )
+
+    def _attach(self, name: str, mechanism: Mechanism) -> None:
+        if self.data:
+            raise DocalcError(f"This model has data, so {name} cannot be given a mechanism. It has one or the other.")
+        if name in self.spouses:
+            raise _confounded(name, next(iter(self.spouses[name])))
+        parents, mentioned = self.arcs.parents[name], dict.fromkeys(mechanism.mentions(name))
+        has_arcs = any(parents.values())
+        strangers = [other for other in mentioned if other not in parents]
+        if has_arcs and strangers:
+            raise self._not_a_parent(name, strangers)
+        for parent in [parent for parent, stated in parents.items() if not stated and parent not in mentioned]:
+            self.arcs.remove(parent, name)
+        for parent in strangers:
+            self.arcs.add(parent, name, stated=False)
+        self._await_arcs(name, has_arcs and not all(parents.values()))
+        self._store(name, self.variables[name]._replace(mechanism=mechanism))
+        self.journal.put(self.defined, name, None)
+        self.parameters.note_user(name, mechanism.parameters())
+
+    def add_data(self, key: Any, dataset: Dataset) -> None:
+        """Adds an observed distribution, in place of any with the same key."""
+        if self.defined:
+            raise DocalcError(f"This model has mechanisms, for {listed(self.defined)}, so it cannot have data too.")
+        self.journal.put(self.data, key, dataset)
+        self.parameters.note_user(None, dataset.parameters)
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        """Gives parameters values and states entries. The rows are checked once all values are in."""
+        changes = list(changes)
+        users = self.parameters.bind([change for change in changes if isinstance(change, Binding)])
+        self._refresh(user for user in users if user is not None)
+        for dataset in self.data.values() if None in users else ():
+            dataset.check(self)
+        for change in changes:
+            if isinstance(change, Assertion):
+                self.state(change)
+
+    @contextmanager
+    def supposing(self, changes: Iterable[Change] = ()) -> Iterator[None]:
+        """A stretch in which the changes, and any others made in it, hold quietly and are then taken back."""
+        notify, self.notify = self.notify, lambda _: None
+        try:
+            with self.journal.transaction(keep=False):
+                self.apply(changes)
+                yield
+        finally:
+            self.notify = notify
+
+
+def _words(variable: Variable) -> list[str]:
+    """The labels that can stand alone as an event."""
+    domain = variable.domain
+    if not variable.declared:
+        return []
+    return [label for label in domain.labels if not label[:1].isdigit() and label.casefold() not in ("true", "false")]
+
+
+def _confounded(name: str, other: str) -> DocalcError:
+    return DocalcError(
+        f"{name} cannot have both a mechanism and the hidden cause {name} <-> {other}. "
+        f"Give that cause a name instead: latent U; U -> {spell_name(name)}, {spell_name(other)}."
+    )

@@ -1,0 +1,131 @@
+"""Resolved expressions as text in the language, which reads back to the same meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import FUNCTIONS
+from docalc.network.domains import Domain, Value
+from docalc.network.expressions import (
+    RELATIONS,
+    Chance,
+    Const,
+    Expr,
+    Mean,
+    Op,
+    Slot,
+    Summation,
+    Var,
+    Where,
+    setting,
+)
+from docalc.syntax.spelling import spell_name, spell_value
+
+if TYPE_CHECKING:
+    from docalc.network.network import Network
+
+_LOOSEST_FIRST = ("if", "implies", "or", "xor", "and", "not", "=", "+", "sum", "neg", "/", "*", "^", "atom")
+_RANK = {name: rank for rank, name in enumerate(_LOOSEST_FIRST)} | dict.fromkeys(RELATIONS, 6)
+_RANK |= dict.fromkeys(FUNCTIONS, _RANK["atom"])
+
+
+class Writer:
+    """Writes the expressions of one network: `Rained=false`, or if `short`, `not rained` as the books do."""
+
+    def __init__(self, network: Network, short: bool = True) -> None:
+        self._network = network
+        self._short = short
+
+    def write(self, expr: Expr, about: Domain | None = None) -> str:
+        """The expression's text. Constants that are values of `about` go by their labels."""
+        return self._ranked(expr, about)[0]
+
+    def listing(self, events: Iterable[Expr]) -> str:
+        """Events joined by commas."""
+        return ", ".join(map(self.write, events))
+
+    def _tighter(self, expr: Expr, than: str, about: Domain | None = None) -> str:
+        text, rank = self._ranked(expr, about)
+        return text if rank > _RANK[than] else f"({text})"
+
+    def _ranked(self, expr: Expr, about: Domain | None) -> tuple[str, int]:
+        """The text, and how tightly its outermost operator binds."""
+        match expr:
+            case Const(value):
+                text = self._value(value, about)
+                is_whole = text.replace(".", "").isalnum() or text[0] in '"{'
+                return text, _RANK["atom" if is_whole else "+" if " + " in text or " - " in text else "neg"]
+            case Var(name, world):
+                inner = ", ".join(self._world_part(*part) for part in world)
+                return spell_name(name) + (f"_{{{inner}}}" if world else ""), _RANK["atom"]
+            case Slot(variable, _, primes):
+                return spell_name(variable) + "'" * primes, _RANK["atom"]
+            case Chance():
+                return self._chance(expr), _RANK["atom"]
+            case Summation(slots, body):
+                return f"sum_{{{self.listing(slots)}}} {self._tighter(body, '+')}", _RANK["sum"]
+            case Where(body, _):
+                return self._ranked(body, about)
+        return self._literal(expr) or (self._operation(expr, about), _RANK[expr.operator])
+
+    def _value(self, value: Value | frozenset[Value], about: Domain | None) -> str:
+        if isinstance(value, frozenset):
+            ordered = [own for own in about.values if own in value] if about else []
+            ordered += Domain.of_values(rest).values if (rest := value.difference(ordered)) else ()
+            return "{" + ", ".join(self._value(member, about) for member in ordered) + "}"
+        if about and value in about.states:
+            return spell_value(about.label(value))
+        if isinstance(value, bool):
+            return str(value).lower()
+        return spell_value(value) if isinstance(value, str) else written(value)
+
+    def _world_part(self, name: str, value: Expr) -> str:
+        if isinstance(value, Var) and value.name == name:
+            return self.write(value)
+        return self.write(Op("=", (Var(name), value)))
+
+    def _literal(self, event: Op) -> tuple[str, int] | None:
+        """`X'`, `rained` or `not rained`, if the event is as simple as that."""
+        if not (pair := setting(event)) or pair[0].world:
+            return None
+        name, value = pair[0].name, pair[1]
+        if isinstance(value, Slot):
+            return (self.write(value), _RANK["atom"]) if value.variable == name else None
+        if self._short and value.value in (0, 1) and (word := self._network.short_name(name)):
+            return (word, _RANK["atom"]) if value.value else (f"not {word}", _RANK["not"])
+        return None
+
+    def _operation(self, expr: Op, about: Domain | None) -> str:
+        name, operands = expr.operator, expr.operands
+        if name in FUNCTIONS:
+            return f"{name}({self.listing(operands)})"
+        if name in RELATIONS:
+            left, right = operands
+            domain = self._network.domain(left.name) if isinstance(left, Var) else None
+            sign = name if domain and name in ("=", "!=") else f" {name} "
+            return self._tighter(left, name) + sign + self._tighter(right, name, domain)
+        if name == "if":
+            condition, then = self._tighter(operands[0], "if"), self._tighter(operands[1], "if", about)
+            return f"if {condition} then {then} else {self.write(operands[2], about)}"
+        if name in ("not", "neg"):
+            return ("not " if name == "not" else "-") + self._tighter(operands[0], name)
+        if name == "/":
+            return f"{self._tighter(operands[0], name)} / {self._tighter(operands[1], '*')}"
+        joint = {"*": " * ", "^": "^"}.get(name, f" {name} ")
+        texts = [self._tighter(operand, name) for operand in operands]
+        return texts[0] + "".join(f" - {t[1:]}" if name == "+" and t[0] == "-" else joint + t for t in texts[1:])
+
+    def _chance(self, chance: Chance) -> str:
+        done = [
+            *map(self.write, chance.do),
+            *(p.mechanism.statement(p.variable, self) for p in chance.policies),
+        ]
+        conditions = ([f"do({', '.join(done)})"] if done else []) + [*map(self.write, chance.given)]
+        inside = self.listing(chance.of) + (f" | {', '.join(conditions)}" if conditions else "")
+        return f"E[{inside}]" if isinstance(chance, Mean) else f"P({inside})"
+
+    def domain(self, name: str) -> Domain:
+        """The domain whose labels a variable's values go by."""
+        return self._network.domain(name)

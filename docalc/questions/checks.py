@@ -1,0 +1,128 @@
+"""Checks a chain of equations or inequalities, or a book's rounded number, against the model's numbers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Rational, Scalar, is_zero, lowest_terms, parameters, sign
+from docalc.answers.values import Comparison
+from docalc.errors import DocalcError, UndefinedError, listed
+from docalc.network.expressions import RELATIONS, Chance, Const, Expr, Op, free_slots, operation, variables_in
+from docalc.network.network import Network
+from docalc.network.writing import Writer
+from docalc.questions.evaluation import Evaluator, Slots
+from docalc.questions.probability import labelled
+
+
+class Link(NamedTuple):
+    """One relation of a chain. With `within`, the sides must be less than that apart."""
+
+    left: Expr
+    relation: str
+    right: Expr
+    within: Rational | None = None
+
+
+def check(network: Network, links: Sequence[Link]) -> Comparison:
+    """Whether each link holds in every model that fits what is stated, for every value of its free variables."""
+    evaluator = Evaluator(network)
+    verdict = None
+    for number, link in enumerate(links, 1):
+        verdict = _checked(evaluator, link)
+        if not verdict.holds:
+            place = f"Link {number} of {len(links)}: " if len(links) > 1 else ""
+            verdict = replace(verdict, reason=place + verdict.reason)
+            break
+    assert verdict is not None
+    return replace(verdict, notes=(*verdict.notes, *evaluator.notes), is_check=True)
+
+
+def _checked(evaluator: Evaluator, link: Link) -> Comparison:
+    unknown: set[str] = set()
+    shown: tuple[tuple[str, Scalar], ...] = ()
+    tested, skipped, compared = False, None, 0
+    for cell in evaluator.cells(link.left, link.right):
+        try:
+            left, right = evaluator.result(link.left, cell), evaluator.result(link.right, cell)
+        except UndefinedError as error:
+            skipped = error
+            continue
+        difference = 0 if left == right else lowest_terms(left - right)
+        holds = _holds(link, difference)
+        if not holds:
+            return _miss(evaluator, link, cell, holds, (left, right, difference))
+        compared += 1
+        unknown |= parameters(left) | parameters(right)
+        tested |= link.relation == "=" and difference != 0
+        shown = () if cell else _sides(evaluator, link, left, right)[:1]
+    if skipped and not compared:
+        raise skipped
+    source = "data" if evaluator.network.data else "stated mechanisms"
+    reason = f"On the {source}" + (f", for all values of {listed(sorted(unknown), most=6)}" if unknown else "")
+    reason += f", in all {compared} rows." if compared > 1 else "."
+    notes = ["Tested by exact agreement at random values, not proved."] * tested
+    notes += ["Rows in which a side is undefined were left out."] * bool(skipped)
+    return Comparison(holds=True, reason=reason, values=shown, notes=tuple(notes))
+
+
+def _holds(link: Link, difference: Scalar) -> bool | None:
+    if link.within is not None:
+        return None if parameters(difference) else sign(link.within - difference) == sign(link.within + difference) == 1
+    if is_zero(difference):
+        difference = 0
+    elif link.relation == "=":
+        return False
+    return None if parameters(difference) else bool(RELATIONS[link.relation](difference, 0))
+
+
+def _sides(evaluator: Evaluator, link: Link, left: Scalar, right: Scalar) -> tuple[tuple[str, Scalar], ...]:
+    writer = Writer(evaluator.network)
+    sides = ((link.left, left), (link.right, right))
+    return tuple((writer.write(side), value) for side, value in sides if not isinstance(side, Const))
+
+
+def _miss(evaluator: Evaluator, link: Link, cell: Slots, holds: bool | None, values: Sequence[Scalar]) -> Comparison:
+    left, right, difference = values
+    at = f" at {', '.join(f'{name}={label}' for name, label in labelled(cell).items())}" if cell else ""
+    unknown = listed(sorted(parameters(difference)), most=6)
+    if holds is None:
+        reason = f"It depends on {unknown}{at}. Give values with `where`, or use solve(...)."
+    elif link.within is not None:
+        reason = f"The sides are not within {written(link.within)} of each other{at}."
+    elif link.relation == "=":
+        reason = f"The sides differ{at}" + (f", for most values of {unknown}." if unknown else ".")
+    else:
+        reason = f"The left side is not {link.relation} the right side{at}."
+    shown = (*_sides(evaluator, link, left, right), ("difference", difference))
+    return Comparison(holds=holds, reason=reason, values=shown, notes=tuple(_near_misses(evaluator.network, link)))
+
+
+def _near_misses(network: Network, link: Link) -> Iterator[str]:
+    """Says so if the number is the answer to a question that is easily taken for this one."""
+    chance, number = (link.right, link.left) if isinstance(link.left, Const) else (link.left, link.right)
+    if type(chance) is not Chance or not isinstance(number, Const) or free_slots(chance):
+        return
+    if link.relation != "=" and link.within is None:
+        return
+    for near, how in _near_questions(chance):
+        try:
+            value = Evaluator(network).value(near, {})
+        except DocalcError:
+            continue
+        if _holds(link, lowest_terms(value - number.value)):
+            yield f"{written(number.value)} is the answer to {Writer(network).write(near)}: {how}."
+
+
+def _near_questions(chance: Chance) -> Iterator[tuple[Chance, str]]:
+    of, given, do = chance.of, chance.given, chance.do
+    if do:
+        yield replace(chance, given=do + given, do=()), "seeing in place of doing"
+    for event in given if len(given) <= 4 else ():
+        others = tuple(other for other in given if other is not event)
+        if len(variables_in(event)) == 1:
+            yield replace(chance, given=others, do=(*do, event)), "doing in place of seeing"
+    if given:
+        yield replace(chance, of=given, given=of), "the reversed conditional"
+        yield replace(chance, of=of + given, given=()), "the joint probability, before the division"
+    yield replace(chance, of=(Op("not", (operation("and", *of),)),)), "the complement"

@@ -1,0 +1,222 @@
+"""Works out a quantity: arithmetic, sums and tables over probabilities, each by the route that it needs."""
+
+import bisect
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from docalc import progress
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, total
+from docalc.errors import DocalcError, UndefinedError
+from docalc.inference.posterior import Distribution, Pose, distribution, is_possible, posing, probability
+from docalc.inference.reduction import ImpossibleError
+from docalc.limits import ROWS
+from docalc.network.domains import Value
+from docalc.network.expressions import (
+    OPERATIONS,
+    Chance,
+    Const,
+    Expr,
+    Mean,
+    Op,
+    Slot,
+    Summation,
+    Where,
+    conjuncts,
+    filled,
+    free_slots,
+    is_counterfactual,
+    operation,
+    parts,
+    setting,
+)
+from docalc.network.network import Network
+from docalc.network.writing import Writer
+from docalc.questions.interventions import assumed_arcs, depends_on_hidden, states, ways
+
+Slots = Mapping[Slot, Value]
+Kept = TypeVar("Kept")
+
+
+class NoNumbersError(DocalcError):
+    """The question rests on a hidden cause whose numbers are not stated, so it has at best a formula."""
+
+
+class Evaluator:
+    """Evaluates the quantities of one question, and gathers the notes that its answer should carry."""
+
+    def __init__(self, network: Network) -> None:
+        network.require_settled()
+        self.network = network
+        self._notes: dict[str, None] = {}
+        self._kept: dict[Any, Any] = {}
+        self._open_sums = 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The notes so far, each once."""
+        return tuple(self._notes)
+
+    def note(self, sentence: str | None) -> None:
+        """Adds a note."""
+        if sentence:
+            self._notes[sentence] = None
+
+    def kept(self, key: Any, work: Callable[[], Kept]) -> Kept:
+        """The result of some work, done once for all the cells of a table or a sum."""
+        if key not in self._kept:
+            self._kept[key] = work()
+        result: Kept = self._kept[key]
+        return result
+
+    def cells(self, *quantities: Expr) -> Iterator[dict[Slot, Value]]:
+        """Each way to fill the quantities' free slots; one empty way if they have none."""
+        slots = free_slots(Op("+", quantities))
+        size = math.prod(len(slot.domain) for slot in slots)
+        ROWS.check(size * max(map(_repeats, quantities)), "This table or sum", "Fix some variables to one value.")
+        for done, values in enumerate(itertools.product(*(slot.domain.values for slot in slots))):
+            if done:
+                progress.report(f"row {done + 1} of {size}")
+            yield dict(zip(slots, values, strict=True))
+
+    def result(self, quantity: Expr, slots: Slots) -> Scalar:
+        """The quantity in lowest terms."""
+        value = self.value(quantity, slots)
+        return value if type(quantity) is Chance else lowest_terms(value)
+
+    def value(self, quantity: Expr, slots: Slots) -> Scalar:
+        """The quantity with these values in its slots, not yet tidied."""
+        match quantity:
+            case Chance():
+                return self._located(quantity, slots)
+            case Op("*", factors) if self._open_sums:
+                return self._weighted(factors, slots)
+            case Op(operator, operands):
+                return plain(OPERATIONS[operator](*(self.value(operand, slots) for operand in operands)))
+            case Summation():
+                return self._sum(quantity, slots)
+            case Where(body, changes):
+                return self._supposing(lambda: self.network.apply(changes), body, slots)
+            case Slot():
+                return slots[quantity]
+        assert isinstance(quantity, Const)
+        return plain(quantity.value)
+
+    def _supposing(self, change: Callable[[], None], body: Expr, slots: Slots) -> Scalar:
+        kept, self._kept = self._kept, {}
+        try:
+            with self.network.supposing():
+                change()
+                return self.value(body, slots)
+        finally:
+            self._kept = kept
+
+    def _sum(self, summation: Summation, slots: Slots) -> Scalar:
+        combinations = itertools.product(*(slot.domain.values for slot in summation.slots))
+        self._open_sums += 1
+        try:
+            fillings = (dict(zip(summation.slots, values, strict=True)) for values in combinations)
+            return total(self.value(summation.body, {**slots, **filling}) for filling in fillings)
+        finally:
+            self._open_sums -= 1
+
+    def _weighted(self, factors: Sequence[Expr], slots: Slots) -> Scalar:
+        """A product in a sum. A stratum of weight 0 adds nothing, though what is conditioned on it is undefined."""
+        values, undefined = [], None
+        for factor in factors:
+            try:
+                values.append(self.value(factor, slots))
+            except UndefinedError as error:
+                undefined = undefined or error
+        if undefined and 0 not in values:
+            raise undefined
+        return plain(math.prod(values))
+
+    def _located(self, chance: Chance, slots: Slots) -> Scalar:
+        try:
+            return self._agreed(chance, slots)
+        except DocalcError as error:
+            raise error.locate(chance.span) from None
+
+    def _agreed(self, chance: Chance, slots: Slots) -> Scalar:
+        """The value on which all ways to make the `do` true agree."""
+        do = tuple(filled(event, slots) for event in chance.do)
+        options = self.kept(("ways", do), lambda: ways(self.network, do)) if do else [()]
+        if len(options) == 1:
+            return self._routed(replace(chance, do=options[0]) if do else chance, slots)
+        values: list[Any] = []
+        for way in options:
+            try:
+                values.append(self._routed(replace(chance, do=way), slots))
+            except UndefinedError:
+                values.append(None)
+        if all(value is not None and is_zero(value - values[0]) for value in values):
+            return values[0]
+        writer = Writer(self.network)
+        lines = (
+            f"\n  do({writer.listing(way)}) gives {'no value' if value is None else written(value)}"
+            for way, value in zip(options, values, strict=True)
+        )
+        raise DocalcError(f"do({writer.listing(do)}) can be done in several ways, which disagree:{''.join(lines)}")
+
+    def _routed(self, chance: Chance, slots: Slots) -> Scalar:
+        """One probability or mean, whose `do` is plain settings: from data, across worlds, or from mechanisms."""
+        network = self.network
+        if network.data:
+            from docalc.questions.data import value_on_data
+
+            return value_on_data(self, chance, slots)
+        across_worlds = is_counterfactual(chance)
+        if chance.do or chance.policies or across_worlds:
+            self.note(self.kept(("arcs", chance.of, chance.given), lambda: assumed_arcs(network, chance)))
+        if chance.policies:
+            policy, *others = chance.policies
+            rest = replace(chance, policies=tuple(others))
+            return self._supposing(lambda: network.override(policy.variable, policy.mechanism), rest, slots)
+        if across_worlds:
+            from docalc.questions.counterfactuals import value_across_worlds
+
+            return value_across_worlds(self, chance, slots)
+        if depends_on_hidden(network, chance):
+            asked = Writer(network).write(chance)
+            raise NoNumbersError(f"{asked} depends on a hidden cause whose numbers are not stated.")
+        return self.posed(posing(network, states(network, chance.do)), chance, slots)
+
+    def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
+        """A probability or mean by elimination, in the factors that `pose` supplies."""
+        given = tuple(filled(event, slots) for event in chance.given)
+        ranging = {event: pair for event in chance.of if (pair := setting(event)) and isinstance(pair[1], Slot)}
+        rest = tuple(filled(event, slots) for event in chance.of if event not in ranging)
+        try:
+            if isinstance(chance, Mean):
+                term = filled(chance.of[0], slots)
+                return total(cell[0] * p for cell, p in distribution(*pose([term], given)).items())
+            if not ranging:
+                return self.kept((rest, given, chance.do), lambda: probability(pose, rest, given))
+            # One run gives every row of the table.
+            terms = (operation("and", *rest), *(filled(variable, slots) for variable, _ in ranging.values()))
+            joint: Distribution = self.kept(("all", terms, given, chance.do), lambda: distribution(*pose(terms, given)))
+            return joint.get((1, *(slots[slot] for _, slot in ranging.values())), 0)  # type: ignore[index]
+        except ImpossibleError:
+            raise self._impossible(pose, given, chance.do) from None
+
+    def _impossible(self, pose: Pose, given: Sequence[Expr], do: Sequence[Expr]) -> UndefinedError:
+        """Names the evidence, and the first part of it that cannot join the parts before it."""
+        writer, events = Writer(self.network), list(conjuncts(given))
+        after = f" after do({writer.listing(do)})" if do else ""
+        message = f"The condition is impossible: {writer.listing(events)} has probability 0{after}."
+        if len(events) > 2:
+            first = bisect.bisect_left(
+                range(len(events)), True, key=lambda n: not is_possible(pose([], events[: n + 1])[0])
+            )
+            message += f" It becomes so at {writer.write(events[min(first, len(events) - 1)])}."
+        return UndefinedError(message)
+
+
+def _repeats(quantity: Expr) -> int:
+    """How often the innermost sum's body is worked out."""
+    inner = 1 if isinstance(quantity, Chance) else max(map(_repeats, parts(quantity)), default=1)
+    return inner * math.prod(len(slot.domain) for slot in quantity.slots) if isinstance(quantity, Summation) else inner

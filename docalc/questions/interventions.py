@@ -1,0 +1,75 @@
+"""What a `do` sets, and what a question can depend on once its arcs are cut."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from docalc.errors import DocalcError, listed
+from docalc.limits import WAYS
+from docalc.network.diagrams import Diagrams
+from docalc.network.expressions import Chance, Const, Expr, conjuncts, equals, setting, variables_in
+from docalc.network.network import Network
+from docalc.network.writing import Writer
+
+
+def ways(network: Network, do: Sequence[Expr]) -> list[tuple[Expr, ...]]:
+    """Each way to make the events true by setting all their variables, as `X=x` events."""
+    if not do:
+        return [()]
+    diagrams = Diagrams()
+    root = diagrams.operate("and", [diagrams.of(event, network.locate, {}) for event in conjuncts(do)])
+    count = diagrams.count(root)
+    if not count:
+        raise DocalcError(f"do({Writer(network).listing(do)}) cannot be done: no values make it true.")
+    WAYS.check(count, "This intervention", "Say which value each variable is set to.")
+    return [
+        tuple(equals(str(name), network.domain(str(name)).values[state]) for name, state in way.items())
+        for way in diagrams.assignments(root)
+    ]
+
+
+def states(network: Network, way: Iterable[Expr]) -> dict[str, int]:
+    """The state that one of `ways` gives each variable."""
+    pairs = filter(None, map(setting, way))
+    return {x.name: network.domain(x.name).states[v.value] for x, v in pairs if isinstance(v, Const)}
+
+
+def ancestors(network: Network, names: Iterable[str], cut: Collection[str] = ()) -> list[str]:
+    """The variables and their ancestors, once the arcs into `cut` are gone."""
+    reached = dict.fromkeys(names)
+    waiting = list(reached)
+    for name in waiting:
+        new = [] if name in cut else [parent for parent in network.arcs.parents[name] if parent not in reached]
+        reached.update(dict.fromkeys(new))
+        waiting += new
+    return waiting
+
+
+def assumed_arcs(network: Network, chance: Chance) -> str | None:
+    """A sentence on the arcs behind a causal question that no statement gave."""
+    children = ancestors(network, variables_in(chance))
+    arcs = [f"{p} -> {child}" for child in children for p, stated in network.arcs.parents[child].items() if not stated]
+    return f"Assumed from the conditions of the definitions: {listed(sorted(arcs))}." if arcs else None
+
+
+def depends_on_hidden(network: Network, chance: Chance) -> bool:
+    """Whether the answer needs the table of an end of a `<->`, or of an unasked latent without a mechanism.
+
+    A table is needed if a chain of unobserved variables ties it to the target (Shachter 1998).
+    """
+    if not network.spouses and network.latent.keys() <= network.defined.keys():
+        return False
+    asked, cut = variables_in(chance), set(variables_in(*chance.do))
+    hidden = network.spouses.keys() | (network.latent.keys() - network.defined.keys() - set(asked))
+    given = list(conjuncts(chance.given))
+    fixed = cut.union(variables_in(*filter(setting, given)))
+    tables = set(ancestors(network, asked, cut)) - cut
+    tied = set(variables_in(*chance.of, *(event for event in given if not setting(event)))) - fixed
+    waiting = list(tied)
+    for name in waiting:
+        for owner in tables.intersection((name, *network.arcs.children[name])):
+            if owner in hidden:
+                return True
+            tables.remove(owner)
+            new = {owner, *network.arcs.parents[owner]} - fixed - tied
+            tied |= new
+            waiting += new
+    return False

@@ -1,0 +1,62 @@
+"""The answer to a quantity: a value, a table, or where numbers are lacking, a formula."""
+
+from docalc.algebra.scalars import Scalar
+from docalc.answers.base import Answer
+from docalc.answers.values import Table, TableRow, Value
+from docalc.errors import DocalcError, UndefinedError, listed
+from docalc.network.expressions import Chance, Expr, Slot, free_slots
+from docalc.network.network import Network
+from docalc.questions.evaluation import Evaluator, NoNumbersError, Slots
+
+
+def calculate(network: Network, quantity: Expr) -> Answer:
+    """The quantity's value or table, or its formula if it rests on a hidden cause without numbers."""
+    try:
+        return evaluate(network, quantity)
+    except NoNumbersError:
+        from docalc.questions.identification import formula_for
+
+        return formula_for(network, quantity)
+
+
+def evaluate(network: Network, quantity: Expr) -> Value | Table:
+    """The quantity's value, or its table if some variables range over their values."""
+    evaluator, slots = Evaluator(network), free_slots(quantity)
+    if not slots:
+        return Value(exact=evaluator.result(quantity, next(evaluator.cells(quantity))), notes=evaluator.notes)
+    rows = []
+    for cell in evaluator.cells(quantity):
+        try:
+            rows.append(TableRow(labelled(cell), evaluator.result(quantity, cell)))
+        except UndefinedError as error:
+            rows.append(TableRow(labelled(cell), None))
+            if not any(note.startswith("Where a row is undefined") for note in evaluator.notes):
+                evaluator.note(f"Where a row is undefined: {error.message}")
+                first = error
+    if all(row.exact is None for row in rows) and isinstance(quantity, Chance) and not _ranges_in_condition(quantity):
+        raise first
+    variables = tuple(map(_heading, slots))
+    return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=evaluator.notes)
+
+
+def scalar(network: Network, quantity: Expr) -> Scalar:
+    """The value of a quantity that must be a single one."""
+    if slots := free_slots(quantity):
+        raise DocalcError(
+            f"One value is needed here, but this is a table. Give {listed(map(_heading, slots))} a value."
+        )
+    evaluator = Evaluator(network)
+    return evaluator.result(quantity, next(evaluator.cells(quantity)))
+
+
+def labelled(cell: Slots) -> dict[str, str]:
+    """A table's cell by names and labels."""
+    return {_heading(slot): slot.domain.label(value) for slot, value in cell.items()}
+
+
+def _heading(slot: Slot) -> str:
+    return slot.variable + "'" * slot.primes
+
+
+def _ranges_in_condition(chance: Chance) -> bool:
+    return any(map(free_slots, (*chance.given, *chance.do)))

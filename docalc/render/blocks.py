@@ -1,0 +1,67 @@
+"""The few kinds of block that every answer is laid out in, so that each form is written once for all answers."""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from fractions import Fraction
+from functools import singledispatch
+from typing import Literal, NamedTuple
+
+from docalc.answers.base import Answer
+
+
+class Style(Enum):
+    """The notation of mathematics."""
+
+    PLAIN = auto()
+    UNICODE = auto()
+    LATEX = auto()
+
+
+class Math(NamedTuple):
+    """Mathematics, already in the style asked for. Any other text in a block is prose, which writers escape."""
+
+    text: str
+
+
+Inline = str | Math
+Tone = Literal["", "good", "bad", "note"]
+
+
+class Line:
+    """A sentence or an equation. Its tone may colour it."""
+
+    def __init__(self, *parts: Inline, indent: int = 0, tone: Tone = "") -> None:
+        self.parts = parts
+        self.indent = indent
+        self.tone = tone
+
+
+class Grid(NamedTuple):
+    """A table. `bars` holds a number between 0 and 1, or None, for each row."""
+
+    header: Sequence[Inline]
+    rows: Sequence[Sequence[Inline]]
+    bars: Sequence[Fraction | None] = ()
+    indent: int = 0
+
+
+class Verbatim(NamedTuple):
+    """Text that keeps its lines, such as a model in the language."""
+
+    text: str
+    indent: int = 0
+
+
+Block = Line | Grid | Verbatim
+
+
+@singledispatch
+def layout(answer: Answer, style: Style) -> Iterable[Block]:
+    """An answer's blocks, without its notes. `layouts/<topic>.py` registers those of `answers/<topic>.py`."""
+    raise TypeError(f"{type(answer).__name__} has no layout")
+
+
+@singledispatch
+def fields(answer: Answer) -> dict[str, object]:
+    """An answer's JSON fields, `kind` first. They are registered beside its layout."""
+    raise TypeError(f"{type(answer).__name__} has no JSON fields")
