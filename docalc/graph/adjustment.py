@@ -78,9 +78,7 @@ def adjustment_faults(graph: Graph, x: Nodes, y: Nodes, given: Nodes, *, direct:
         descent = directed_path(graph, after, forbidden, avoiding=x)
         assert descent
         via = descent.nodes[0]
-        faults.append(
-            Fault(descent if direct else _causal_path_through(graph, x, via, y), descent.nodes[-1], via)
-        )
+        faults.append(Fault(descent if direct else _causal_path_through(graph, x, via, y), descent.nodes[-1], via))
     if path := open_path(task.graph, x, y, given):
         faults.append(Fault(path))
     return faults

@@ -31,9 +31,7 @@ def telling_apart(first: Graph, second: Graph) -> tuple[Independence, bool] | No
     """An independence that only one graph implies, and whether that is the first; None if equivalent."""
     first, second = _dag(first), _dag(second)
     if odd := sorted(set(first.nodes) ^ set(second.nodes)):
-        raise DocalcError(
-            f"Both graphs need the same variables, but only one has {listed(map(spell_name, odd))}."
-        )
+        raise DocalcError(f"Both graphs need the same variables, but only one has {listed(map(spell_name, odd))}.")
     sides = (first, second), (second, first)
     for pairs in (_missing_arcs, _missing_colliders):
         for one, other in sides:

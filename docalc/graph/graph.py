@@ -165,9 +165,7 @@ class Graph:
         confounded = [pair for source in sources for pair in combinations(shows_in[source], 2)]
         return Graph(arcs, joined + confounded, nodes=observed)
 
-    def d_separated(
-        self, x: Nodes, y: Nodes, given: Nodes = (), *, into: Nodes = (), out_of: Nodes = ()
-    ) -> bool:
+    def d_separated(self, x: Nodes, y: Nodes, given: Nodes = (), *, into: Nodes = (), out_of: Nodes = ()) -> bool:
         """Whether `given` blocks every path between `x` and `y` in the graph `cut(into, out_of)`.
 
         As in probability, a node that is given is separated from all, and no other node from itself.
@@ -262,9 +260,7 @@ def _neighbours(nodes: Iterable[str], pairs: Iterable[Edge]) -> Neighbours:
     return {node: tuple(neighbours) for node, neighbours in found.items()}
 
 
-def _closure(
-    neighbours: Neighbours, start: Iterable[str], stop: Container[str], within: Container[str]
-) -> set[str]:
+def _closure(neighbours: Neighbours, start: Iterable[str], stop: Container[str], within: Container[str]) -> set[str]:
     queue = list(start)
     found = set(queue)
     for node in queue:

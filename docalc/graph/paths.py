@@ -85,9 +85,7 @@ class Path:
         return "no collider, and nothing on it is observed" if self.junctions else "nothing can block an edge"
 
     def __str__(self) -> str:
-        rest = (
-            f" {arrow} {spell_name(node)}" for arrow, node in zip(self.arrows, self.nodes[1:], strict=True)
-        )
+        rest = (f" {arrow} {spell_name(node)}" for arrow, node in zip(self.arrows, self.nodes[1:], strict=True))
         return spell_name(self.nodes[0]) + "".join(rest)
 
 
@@ -118,9 +116,7 @@ def open_path(graph: Graph, x: Nodes, y: Nodes, given: Nodes = ()) -> Path | Non
     given = graph.node_set(given)
     observed_below = observed_descendants(graph, given)
     # Cutting a loop out of an open walk leaves it open, so the shortest one is a path.
-    walk = shortest_walk(
-        graph, graph.node_set(x) - given, graph.node_set(y) - given, passing(given, observed_below)
-    )
+    walk = shortest_walk(graph, graph.node_set(x) - given, graph.node_set(y) - given, passing(given, observed_below))
     return classify(walk, observed_below) if walk else None
 
 
@@ -194,9 +190,7 @@ class _Turn:
                 if step != walk[kept] and place.get(step[1], kept) >= kept:
                     yield _Turn(walk, place, kept, step)
 
-    def follow(
-        self, graph: Graph, x: frozenset[str], y: frozenset[str], distance: Mapping[str, int]
-    ) -> list[Step]:
+    def follow(self, graph: Graph, x: frozenset[str], y: frozenset[str], distance: Mapping[str, int]) -> list[Step]:
         """The shortest path that starts so, or no steps if there is none."""
 
         def free(node: str) -> bool:

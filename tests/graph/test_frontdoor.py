@@ -26,10 +26,5 @@ def test_front_doors_agree_with_trying_every_subset():
 
 
 def test_a_row_of_diamonds_has_few_sets_and_takes_few_tries():
-    arcs = [
-        arc
-        for i in range(30)
-        for side in "AB"
-        for arc in [(f"M{i}", f"{side}{i}"), (f"{side}{i}", f"M{i + 1}")]
-    ]
+    arcs = [arc for i in range(30) for side in "AB" for arc in [(f"M{i}", f"{side}{i}"), (f"{side}{i}", f"M{i + 1}")]]
     assert len(list(front_doors(Graph(arcs, [("M0", "M30")]), "M0", "M30"))) == 30 + 29
