@@ -139,10 +139,22 @@ def _ink_of(factors: Factors) -> int:
 
 
 def _product(ring: Ring, scale: Fraction, factors: Factors) -> Expr:
-    product = sympy.Mul(*(ring.expression(factor) ** times for factor, times in factors))
-    if product.is_Add and len(factors[0][0]) == 1 and abs(scale) != 1:
-        # sympy would multiply the number into the bracket of 3*(1 - p).
-        return sympy.Mul(sympy.Rational(scale), product, evaluate=False)
-    if product.is_Add:
-        return ring.expression(factors[0][0] * fmpq(scale.numerator, scale.denominator))
-    return scale * product
+    differences = (i for i, (factor, times) in enumerate(factors) if times == 1 and min(factor.coeffs()) < 0)
+    if scale < 0 and (turned := next(differences, None)) is not None:
+        scale, factors = -scale, [*factors[:turned], (-factors[turned][0], 1), *factors[turned + 1 :]]
+    if len(factors) == 1 and factors[0][1] == 1:
+        return _nested(ring, factors[0][0] * fmpq(scale.numerator, scale.denominator))
+    return sympy.Mul(scale, *(_nested(ring, factor) ** times for factor, times in factors))
+
+
+def _nested(ring: Ring, polynomial: Polynomial, least: int = 4) -> Expr:
+    """The polynomial with shared factors drawn out, as the sums of the elimination had them."""
+    if not least <= len(polynomial) <= _MOST_POLISHED_TERMS:
+        return ring.expression(polynomial)
+    columns = zip(*polynomial.monoms(), strict=True)
+    counts = [sum(powers) if max(powers) == 1 else 0 for powers in columns]
+    if max(counts) < 2:
+        return ring.expression(polynomial)
+    rest = polynomial.subs({counts.index(max(counts)): 0})
+    shared = (polynomial - rest).term_content()
+    return ring.expression(shared) * _nested(ring, (polynomial - rest) / shared, 2) + _nested(ring, rest, 2)

@@ -69,6 +69,9 @@ class Notation:
         below: list[tuple[bool, str]] = []
         for factor in factors:
             base, exponent = factor.args if factor.is_Pow else (factor, 1)
+            if exponent == -1 and (logit := self.logit(base)) is not None:
+                above.append((False, self.call("sigmoid", [self.write(logit)])))
+                continue
             falls = is_rational(plain(exponent)) and exponent < 0
             exponent = -exponent if falls else exponent
             text = self.write(base) if exponent == 1 else self._power(base, plain(exponent))
@@ -84,6 +87,11 @@ class Notation:
             return self.call("sqrt", [self.write(base)])
         bare = base.is_Symbol or base.is_Function or (base.is_Integer and base > 0)
         return self.raised(self.write(base) if bare else self.bracket(self.write(base)), self.write(exponent))
+
+    def logit(self, base: Any) -> Scalar | None:
+        """The x for which 1/base is written as sigmoid(x), if there is one."""
+        rest = base - 1 if base.is_Add and len(base.args) == 2 else base
+        return -rest.args[0] if base.is_Add and rest.func.__name__ == "exp" else None
 
     def joined(self, factors: list[tuple[bool, str]]) -> str:
         """A product of factors, each with whether it is a sum."""
@@ -126,6 +134,9 @@ class Notation:
 
 class PythonNotation(Notation):
     """Python's syntax."""
+
+    def logit(self, base: Any) -> None:
+        return None
 
     def raised(self, base: str, exponent: str) -> str:
         return super().raised("", exponent).replace("^", f"{base}**", 1)

@@ -80,14 +80,14 @@ def label(scope: Scope, node: tree.Node) -> str:
 def labels(scope: Scope, node: tree.Node) -> list[str]:
     """The members of `{a, b}`, `1..6` or `{1..3, many}`."""
     if isinstance(node, tree.Braces):
-        parts = (labels(scope, part) if _is_range(part) else [label(scope, part)] for part in members(node))
+        parts = (labels(scope, part) if is_range(part) else [label(scope, part)] for part in members(node))
         return [text for part in parts for text in part]
     return list(map(str, whole_numbers(scope, node)))
 
 
 def whole_numbers(scope: Scope, node: tree.Node) -> range:
     """The numbers of `first..last`."""
-    if not (isinstance(node, tree.Operation) and _is_range(node)):
+    if not (isinstance(node, tree.Operation) and is_range(node)):
         raise refusal("A set of values is written {a, b, c}, or 1..6 for whole numbers.", node)
     first, last = map(Constants(scope).whole, node.operands)
     try:
@@ -97,5 +97,6 @@ def whole_numbers(scope: Scope, node: tree.Node) -> range:
     return range(first, last + 1)
 
 
-def _is_range(node: tree.Node) -> bool:
+def is_range(node: tree.Node) -> bool:
+    """Whether a node is `first..last`."""
     return isinstance(node, tree.Operation) and node.operator == ".."

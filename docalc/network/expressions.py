@@ -128,7 +128,7 @@ RELATIONS: dict[str, Callable[..., Any]] = {
     "<=": lambda left, right: _difference_sign(left, right) <= 0,
     ">": lambda left, right: _difference_sign(left, right) > 0,
     ">=": lambda left, right: _difference_sign(left, right) >= 0,
-    "in": lambda value, values: value in values or (bool(_symbols(value)) and any(_equal(value, v) for v in values)),
+    "in": _is_member,
 }
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **CONNECTIVES,

@@ -24,17 +24,17 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
     evaluator, slots = Evaluator(network), free_slots(quantity)
     if not slots:
         return Value(exact=evaluator.result(quantity, next(evaluator.cells(quantity))), notes=evaluator.notes)
-    rows = []
-    for cell in evaluator.cells(quantity):
+    rows, undefined = [], None
+    # With the conditions slowest, the rows of each distribution stand together.
+    for cell in evaluator.cells(*_conditions(quantity), quantity):
         try:
-            rows.append(TableRow(labelled(cell), evaluator.result(quantity, cell)))
+            result = evaluator.result(quantity, cell)
         except UndefinedError as error:
-            rows.append(TableRow(labelled(cell), None))
-            if not any(note.startswith("Where a row is undefined") for note in evaluator.notes):
-                evaluator.note(f"Where a row is undefined: {error.message}")
-                first = error
-    if all(row.exact is None for row in rows) and isinstance(quantity, Chance) and not _ranges_in_condition(quantity):
-        raise first
+            result, undefined = None, undefined or error
+        rows.append(TableRow(labelled({slot: cell[slot] for slot in slots}), result))
+    if undefined and isinstance(quantity, Chance) and not any(map(free_slots, _conditions(quantity))):
+        raise undefined
+    evaluator.note(undefined and f"The first undefined row: {undefined.message}")
     variables = tuple(map(_heading, slots))
     return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=evaluator.notes)
 
@@ -58,5 +58,5 @@ def _heading(slot: Slot) -> str:
     return slot.variable + "'" * slot.primes
 
 
-def _ranges_in_condition(chance: Chance) -> bool:
-    return any(map(free_slots, (*chance.given, *chance.do)))
+def _conditions(quantity: Expr) -> tuple[Expr, ...]:
+    return (*quantity.do, *quantity.given) if isinstance(quantity, Chance) else ()

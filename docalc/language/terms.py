@@ -1,0 +1,179 @@
+"""Terms: variables, in this world or another, and arithmetic over them."""
+
+from abc import abstractmethod
+
+from docalc.errors import DocalcError, listed
+from docalc.language import names
+from docalc.language.arithmetic import Reader, full_name
+from docalc.language.scope import Bare, Scope, is_word, label_of, refusal
+from docalc.network.domains import Domain
+from docalc.network.expressions import Const, Expr, Op, Slot, Var
+from docalc.syntax import tree
+from docalc.syntax.spelling import spell_name, spell_value
+
+TRUTHS = {"true": True, "false": False}
+
+
+class Terms(Reader):
+    """Reads terms. In an `equation`, an unknown name is a variable if it has a capital, else a parameter."""
+
+    def __init__(self, scope: Scope, equation: bool = False) -> None:
+        super().__init__(scope)
+        self.in_equation = equation
+
+    @abstractmethod
+    def event(self, node: tree.Node, connected: bool = False) -> Expr:
+        """An event. Under a connective it is `connected`, and a bare Boolean variable is then true."""
+
+    def term(self, node: tree.Node) -> Expr:
+        """A whole side of a comparison or a whole mean, where a lone name finds its variable in any case."""
+        if isinstance(node, tree.Name) and not self.is_counter(node) and not self.is_parameter(node):
+            try:
+                return self._lone_variable(node)
+            except DocalcError as error:
+                raise error.locate(node.span) from None
+        return self.read(node)
+
+    def numeric(self, node: tree.Node) -> Expr:
+        return self.require_numbers(super().numeric(node), node)
+
+    def mean_term(self, node: tree.Node) -> Expr:
+        """What E[ ] averages."""
+        if isinstance(node, tree.Name) and not self.is_variable(node) and self.network.holders(node.text):
+            return self.event(node)
+        return self.require_numbers(self.term(node), node)
+
+    def outcome(self, node: tree.Node, domain: Domain | None) -> Expr:
+        """The right side of an equation, in whose branches a value of the variable's own `domain` wins."""
+        match node:
+            case tree.Group(inside) if len(inside.items) == 1 and not inside.parts:
+                return self.outcome(inside.items[0], domain)
+            case tree.Operation("if", (condition, *branches)):
+                return Op("if", (self.event(condition, True), *(self.outcome(branch, domain) for branch in branches)))
+        word = node.text if isinstance(node, tree.Name) else None
+        state = self.state_named(domain, node) if domain else None
+        if domain and state is not None and (word not in self.network.variables or word == domain.labels[state]):
+            return Const(domain.values[state])
+        if isinstance(node, tree.Name) and node.quoted and not (self.is_variable(node) or self.is_parameter(node)):
+            return Const(node.text)
+        return self.term(node)
+
+    def leaf(self, node: tree.Node) -> Expr:
+        """In arithmetic a name keeps its case, and an event counts as 1 or 0."""
+        if isinstance(node, tree.Operation) and node.operator == "if":
+            return self.outcome(node, None)
+        if isinstance(node, tree.Call) and node.name != "do":
+            raise DocalcError(f"{node.name}(...) cannot stand inside an event or an equation. Name its value with let.")
+        if not isinstance(node, tree.Name):
+            return self.event(node, True)
+        text = full_name(self.scope, node)
+        if slot := self._summed_value(text, node):
+            return slot
+        if node.primes:
+            return self.event(node, True)
+        if text in self.network.variables:
+            return self.in_world(text, node)
+        if text in TRUTHS:
+            return Const(TRUTHS[text])
+        if text not in self.network.parameters and not self.scope.defining and self.network.alike(text):
+            raise DocalcError(
+                f"In arithmetic a name keeps its case: write {self.network.known(text)} for the variable."
+            )
+        if text not in self.network.parameters and text[:1].isupper():
+            return self.in_world(
+                names.made(self.scope, text) if self.scope.defining else self.network.known(text), node
+            )
+        return self.parameter(text)
+
+    def _lone_variable(self, node: tree.Name) -> Expr:
+        text = full_name(self.scope, node)
+        if slot := self._summed_value(text, node):
+            return slot
+        if node.primes:
+            raise DocalcError(f"No sum binds {text}'. To deny an event, write `not`.")
+        if name := self.network.find(text):
+            return self.in_world(name, node)
+        if self.in_equation:
+            return self.leaf(node)
+        if self.scope.defining:
+            return self.in_world(names.made(self.scope, text, capitalised=not node.quoted), node)
+        return Var(self.network.known(text))
+
+    def _summed_value(self, text: str, node: tree.Name) -> Slot | None:
+        """The slot that `x` or `x'` is inside a sum. The variable's exact name still means the variable."""
+        slot = None if node.subscript else self.bound(text, node.primes)
+        return slot if slot and (node.primes or text != slot.variable) else None
+
+    def bound(self, text: str, primes: int) -> Slot | None:
+        """The slot of a sum that binds this name."""
+        if not self.scope.bound:
+            return None
+        alike = (text,) if text in self.network.variables else self.network.alike(text)
+        return self.scope.bound.get((alike[0], primes)) if len(alike) == 1 else None
+
+    def is_counter(self, node: tree.Node) -> bool:
+        """Whether the node is a loop's counter."""
+        return isinstance(node, tree.Name) and node.text in self.scope.counters and is_word(node) and not node.quoted
+
+    def is_variable(self, node: tree.Node) -> bool:
+        """Whether the node names a variable, in some letter case."""
+        return isinstance(node, tree.Name) and bool(self.network.alike(full_name(self.scope, node)))
+
+    def is_parameter(self, node: tree.Name) -> bool:
+        """Whether the node names a known parameter, and no variable in this very case."""
+        text = full_name(self.scope, node)
+        return text in self.network.parameters and text not in self.network.variables
+
+    def state_named(self, domain: Domain, node: tree.Node) -> int | None:
+        """The state that a word or a number names."""
+        if isinstance(node, tree.Number):
+            return domain.find(node.text)
+        if not (isinstance(node, tree.Name) and is_word(node)):
+            return None
+        if self.is_counter(node):
+            return domain.find(label_of(self.scope.counters[node.text]))
+        state = domain.find(node.text)
+        if state is None or domain.labels[state] == node.text or node.text not in ("t", "f"):
+            return state
+        # In `T=t`, t is short for true only if it is not the summed or the general value of T.
+        general = self.scope.bare is Bare.RANGING and self.is_variable(node)
+        return None if general or self.bound(node.text, 0) else state
+
+    def require_numbers(self, term: Expr, node: tree.Node) -> Expr:
+        """The term, unless its values are labels."""
+        name = term.name if isinstance(term, Var) else term.variable if isinstance(term, Slot) else None
+        if name and not (domain := self.network.domain(name)).is_numeric:
+            raise refusal(
+                f"{name} has the values {listed(domain.labels)}, which are not numbers. "
+                f"Pick values with = or `in`, as in {spell_name(name)} in {{{spell_value(domain.labels[0])}, ...}}.",
+                node,
+            )
+        return term
+
+    def in_world(self, name: str, node: tree.Name) -> Var:
+        """The variable under its subscript's interventions."""
+        if not node.subscript:
+            return Var(name)
+        if self.scope.defining:
+            raise DocalcError("A counterfactual can be asked about, but cannot stand in a definition.")
+        world: dict[str, Expr] = {}
+        for item in node.subscript:
+            other, value = self._world_setting(item)
+            if world.setdefault(other, value) != value:
+                raise refusal(f"This subscript sets {other} twice.", item)
+        return Var(name, tuple(sorted(world.items(), key=lambda pair: pair[0])))
+
+    def _world_setting(self, item: tree.Node) -> tuple[str, Expr]:
+        if isinstance(item, tree.Name) and item.subscript and not item.primes:
+            nested = self.in_world(self.network.known(full_name(self.scope, item)), item)
+            return nested.name, nested
+        match self.event(item):
+            case Op("=", (Var(name, ()), Const(value))):
+                domain = self.network.domain(name)
+                return name, Const(domain.values[domain.state(domain.label(value), name)])
+            case Op("=", (Var(name, ()), Var() | Slot() as value)):
+                return name, value
+            case Op("not", (Op("=", (Var(name, ()), Const(value))),)) | Op("!=", (Var(name, ()), Const(value))):
+                if len(others := [own for own in self.network.domain(name).values if own != value]) == 1:
+                    return name, Const(others[0])
+        raise refusal("A subscript gives each variable one value: Y_{X=1}, y_{x} or Y_{X=1, M_{X=0}}.", item)
