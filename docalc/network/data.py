@@ -1,0 +1,150 @@
+"""An observed distribution P(of | do(do), given), kept as the rows that have weight and never as a dense table."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, divide, is_zero, lowest_terms, parameters, sign, substitute, total
+from docalc.errors import DocalcError
+from docalc.syntax.spelling import spell_name, spell_value
+
+if TYPE_CHECKING:
+    from docalc.network.network import Network
+
+States: TypeAlias = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Weighted rows of states, with a column for each of `variables`. Rows may repeat.
+
+    `fixed` gives the state of each condition that has only one, as in `data(X, Y | S=1)`. The weights are
+    whole numbers, which count cases, or else probabilities that sum to 1 for each condition.
+    """
+
+    of: tuple[str, ...]
+    given: tuple[str, ...]
+    do: tuple[str, ...]
+    rows: NDArray[np.integer]
+    weights: Sequence[Scalar]
+    fixed: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The columns."""
+        return self.of + self.given + self.do
+
+    @cached_property
+    def _are_whole(self) -> bool:
+        return set(map(type, self.weights)) <= {int}
+
+    @cached_property
+    def parameters(self) -> frozenset[str]:
+        """The symbols in the cells."""
+        return frozenset() if self._are_whole else frozenset().union(*map(parameters, self.weights))
+
+    def margin(self, names: Sequence[str], values: Mapping[str, Scalar]) -> dict[States, Scalar]:
+        """The weight of each combination of these variables' states that has any, at these parameter values."""
+        columns = self.rows[:, [self.variables.index(name) for name in names]]
+        distinct, groups = _grouped(columns)
+        if self._counts is not None:
+            counts = np.zeros(len(distinct), np.int64)
+            np.add.at(counts, groups, self._counts)
+            sums: Iterable[Scalar] = counts.tolist()
+        else:
+            members: list[list[Scalar]] = [[] for _ in distinct]
+            for group, weight in zip(groups.tolist(), self.weights, strict=True):
+                members[group].append(substitute(weight, values))
+            sums = (lowest_terms(total(weights)) for weights in members)
+        return {states: weight for states, weight in zip(distinct, sums, strict=True) if weight != 0}
+
+    @cached_property
+    def _counts(self) -> NDArray[np.int64] | None:
+        """The weights as machine integers, if no sum of them can overflow."""
+        return np.array(self.weights, np.int64) if self._are_whole and total(self.weights) < 2**63 else None
+
+    def conditional(
+        self, of: Sequence[str], conditions: Sequence[str], values: Mapping[str, Scalar]
+    ) -> dict[States, dict[States, Scalar]]:
+        """For each stratum of the conditions that has weight, the probabilities of `of` that are not 0."""
+        strata: dict[States, dict[States, Scalar]] = defaultdict(dict)
+        for states, weight in self.margin([*conditions, *of], values).items():
+            strata[states[: len(conditions)]][states[len(conditions) :]] = weight
+        sizes = {stratum: total(cells.values()) for stratum, cells in strata.items()}
+        return {
+            stratum: {states: divide(weight, sizes[stratum]) for states, weight in cells.items()}
+            for stratum, cells in strata.items()
+        }
+
+    def check(self, network: Network) -> None:
+        """Refuses weights that are neither counts nor probabilities, at the parameters' present values."""
+        weights = [substitute(w, network.values) for w in self.weights] if self.parameters else self.weights
+        are_counts = self._are_whole or all(type(weight) is int for weight in weights)
+        for index, weight in () if self._are_whole and min(self.weights, default=0) >= 0 else enumerate(weights):
+            if sign(weight) == -1:
+                cell = described(network, self.variables, self.rows[index].tolist())
+                raise DocalcError(f"The cell {cell} of the data is {written(weight)}, which is below 0.")
+        if not any(weight != 0 for weight in weights):
+            raise DocalcError(f"{self.heading(network)} is empty: it has no cell above 0.")
+        if not are_counts:
+            self._require_sums(network)
+
+    def _require_sums(self, network: Network) -> None:
+        conditions = self.given + self.do
+        sums = self.margin(conditions, network.values)
+        ranges = [[self.fixed[c]] if c in self.fixed else range(len(network.domain(c))) for c in conditions]
+        for stratum in itertools.product(*ranges):
+            found = sums.get(stratum, 0)
+            if not is_zero(found - 1):
+                where = f" for {described(network, conditions, stratum)}" if conditions else ""
+                mend = "Write one cell as 1 minus the others." if parameters(found) else "Cells left out are 0."
+                raise DocalcError(
+                    f"The cells of {self.heading(network)}{where} sum to {written(found)}, not 1. {mend} "
+                    "Only a table of whole numbers holds counts."
+                )
+
+    def heading(self, network: Network) -> str:
+        """The statement's first part: `data(X, Y | Z, do(W))`."""
+
+        def part(names: Sequence[str]) -> list[str]:
+            return [described(network, [n], [self.fixed[n]]) if n in self.fixed else spell_name(n) for n in names]
+
+        conditions = part(self.given) + ([f"do({', '.join(part(self.do))})"] if self.do else [])
+        return f"data({', '.join(part(self.of))}{' | ' * bool(conditions)}{', '.join(conditions)})"
+
+    def statement(self, network: Network) -> str:
+        """The whole table in the language, with its parameters by name. It follows the variables' declarations."""
+        names = [name for name in self.variables if name not in self.fixed]
+        labels = [list(map(spell_value, network.domain(name).labels)) for name in names]
+        cells = (
+            f"  {', '.join(own[state] for own, state in zip(labels, states, strict=True))}: {written(weight)}\n"
+            for states, weight in self.margin(names, {}).items()
+        )
+        return f"{self.heading(network)} {{\n{''.join(cells)}}}"
+
+
+def described(network: Network, names: Iterable[str], states: Iterable[int]) -> str:
+    """Variables in these states, as events: `X=1, Z=low`."""
+    pairs = zip(names, states, strict=True)
+    return ", ".join(f"{spell_name(name)}={spell_value(network.domain(name).labels[state])}" for name, state in pairs)
+
+
+def _grouped(rows: NDArray[np.integer]) -> tuple[list[States], NDArray[np.intp]]:
+    """The distinct rows in order, and each row's place among them."""
+    keys, size = np.zeros(len(rows), np.int64), 1
+    for column in rows.T:
+        width = int(column.max(initial=0)) + 1
+        if size * width >= 2**63:
+            keys, size = np.unique(keys, return_inverse=True)[1], len(rows)
+        keys, size = keys * width + column, size * width
+    _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
+    return list(map(tuple, rows[first].tolist())), groups
