@@ -43,17 +43,13 @@ def optimal_set(graph: Graph, task: Separation) -> tuple[Set, bool] | None:
     """
     if (nearest := task.reversed().nearest()) is None:
         return None
-    observed = _with_observed(graph, task.x | task.y).projection()
+    observed = graph.with_latent(graph.latent - task.x - task.y).projection()
     causal = causal_nodes(observed, task.x, task.y)
     parents = frozenset[str]().union(*map(observed.parents, causal)) - causal - task.x
     confounded = any(not causal.issuperset(observed.spouses(node)) for node in causal)
     if task.y <= causal and not confounded and task.required <= parents <= task.allowed:
         return parents, True
     return nearest, False
-
-
-def _with_observed(graph: Graph, nodes: Set) -> Graph:
-    return Graph(graph.arcs, graph.bidirected, nodes=graph.nodes, latent=graph.latent - nodes)
 
 
 @dataclass(frozen=True)

@@ -147,6 +147,10 @@ class Graph:
         kept = [arc for arc in self.arcs if arc not in gone]
         return Graph(kept, self.bidirected, nodes=self.nodes, latent=self.latent)
 
+    def with_latent(self, latent: Nodes) -> Graph:
+        """The graph in which just these nodes are latent."""
+        return Graph(self.arcs, self.bidirected, nodes=self.nodes, latent=latent)
+
     def projection(self) -> Graph:
         """The graph of the observed nodes that has the same separations and effects (Verma & Pearl 1990).
 

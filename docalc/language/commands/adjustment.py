@@ -1,0 +1,112 @@
+"""Commands that find and judge sets of variables: adjustment, front doors, separators and instruments."""
+
+from collections.abc import Collection
+from typing import NamedTuple, get_args
+
+from docalc.answers.adjustment import Which
+from docalc.answers.base import Answer
+from docalc.errors import listed
+from docalc.language import names
+from docalc.language.arguments import between, options
+from docalc.language.commands import command
+from docalc.language.interpreter import Context
+from docalc.language.scope import refusal
+from docalc.questions import adjustment
+from docalc.questions.roles import roles
+from docalc.syntax import tree
+
+_WHICH: tuple[Which, ...] = get_args(Which)
+_CONSTRAINTS = ("using", "avoiding")
+_FRONT_DOOR = "Smoking -> Tar -> Cancer; Smoking <-> Cancer\n"
+_TRIANGLE = "A -> X, Z; B -> Z, Y; Z -> X, Y; X -> Y\n"
+
+
+class Study(NamedTuple):
+    """The arguments of these commands. What stands after the bar is among `using`."""
+
+    x: tuple[str, ...]
+    y: tuple[str, ...]
+    using: tuple[str, ...]
+    avoiding: tuple[str, ...]
+    which: Which
+    direct: bool
+
+
+def _study(
+    context: Context, inside: tree.Clause, usage: str, flags: Collection[str], keywords: Collection[str]
+) -> Study:
+    """Reads the arguments. Without two sides, the model's roles stand in for them."""
+    scope = context.scope
+    leading = [item for item in inside.items[:2] if not _is_option(context, item)]
+    trailing = tuple(item for item in inside.given if _is_option(context, item, (*flags, *keywords)))
+    given = tuple(item for item in inside.given if item not in trailing)
+    inside, chosen = options(inside._replace(items=inside.items + trailing, given=given), flags, keywords, len(leading))
+    using, avoiding = (names.variables(scope, [chosen[key]] if key in chosen else []) for key in _CONSTRAINTS)
+    if len(which := [word for word in _WHICH if word in chosen]) > 1:
+        raise refusal(f"Choose one of {listed(which)}.", chosen[which[1]])
+    if inside.items or inside.apart:
+        x, y, observed, done = between(scope, inside, usage)
+        if done:
+            raise refusal(f"do( ) cannot stand in {usage}.", inside)
+    else:
+        adjusting = "direct" in flags and not inside.given
+        x, y, *adjusted = roles(context.network, *["adjusted"] * adjusting)
+        observed = adjusted[0] if adjusting else names.variables(scope, inside.given)
+    return Study(x, y, observed + using, avoiding, which[0] if which else "minimal", "direct" in chosen)
+
+
+def _is_option(context: Context, item: tree.Node, words: Collection[str] = (*_WHICH, "direct", *_CONSTRAINTS)) -> bool:
+    """Whether the item starts with an option's name that is no variable's."""
+    word = item.operands[0] if isinstance(item, tree.Comparison) else item
+    return isinstance(word, tree.Name) and word.text in words and word.text not in context.network.variables
+
+
+@command("adjustments(X, Y, all, direct, using = {A}, avoiding = {B})", _TRIANGLE + "adjustments(X, Y)")
+def _adjustments(context: Context, inside: tree.Clause) -> Answer:
+    """Lists the minimal sets to adjust for, by the complete adjustment criterion. The options are all, smallest or
+    optimal; direct, for the direct effect; and variables that must or must not be used."""
+    x, y, using, avoiding, which, direct = _study(
+        context, inside, "adjustments(X, Y)", (*_WHICH, "direct"), _CONSTRAINTS
+    )
+    return adjustment.adjustments(context.network.graph, x, y, which, direct=direct, using=using, avoiding=avoiding)
+
+
+@command("adjusts(X, Y | Z, W)", _TRIANGLE + "adjusts(X, Y | Z)")
+def _adjusts(context: Context, inside: tree.Clause) -> Answer:
+    """Says whether adjusting for a set gives the effect of X on Y, why, and whether Pearl's back-door criterion
+    holds. With the option direct, it judges the set for the direct effect."""
+    study = _study(context, inside, "adjusts(X, Y | Z)", ["direct"], ())
+    return adjustment.adjusts(context.network.graph, study.x, study.y, study.using, direct=study.direct)
+
+
+@command("frontdoors(X, Y, using = {A}, avoiding = {B})", _FRONT_DOOR + "frontdoors(Smoking, Cancer)")
+def _frontdoors(context: Context, inside: tree.Clause) -> Answer:
+    """Lists the minimal sets that meet the front-door criterion."""
+    study = _study(context, inside, "frontdoors(X, Y)", (), _CONSTRAINTS)
+    return adjustment.frontdoors(context.network.graph, study.x, study.y, using=study.using, avoiding=study.avoiding)
+
+
+@command("frontdoor(X, Y | M)", _FRONT_DOOR + "frontdoor(Smoking, Cancer | Tar)")
+def _frontdoor(context: Context, inside: tree.Clause) -> Answer:
+    """Says whether one set meets the front-door criterion, with a path for each condition that it fails."""
+    if not inside.given:
+        raise refusal("frontdoor(X, Y | M) judges the set after the bar. To find sets, use frontdoors(X, Y).", inside)
+    study = _study(context, inside, "frontdoor(X, Y | M)", (), ())
+    return adjustment.frontdoor(context.network.graph, study.x, study.y, study.using)
+
+
+@command("separators(X, Y, all, using = {A}, avoiding = {B})", _TRIANGLE + "separators(A, Y)")
+def _separators(context: Context, inside: tree.Clause) -> Answer:
+    """Lists the minimal sets that d-separate X from Y. The options are all or smallest, and variables that must or
+    must not be used."""
+    x, y, using, avoiding, which, _ = _study(context, inside, "separators(X, Y)", _WHICH[:-1], _CONSTRAINTS)
+    return adjustment.separators(context.network.graph, x, y, which, using=using, avoiding=avoiding)
+
+
+@command("instruments(X, Y, avoiding = {B})", "W -> Z -> X -> Y; W -> Y; X <-> Y\ninstruments(X, Y)")
+def _instruments(context: Context, inside: tree.Clause) -> Answer:
+    """Lists the instruments for the effect of X on Y, each with the variables that it needs given."""
+    if inside.given:
+        raise refusal("instruments(X, Y) finds each instrument's conditions itself, so it takes no bar.", inside)
+    study = _study(context, inside, "instruments(X, Y)", (), ["avoiding"])
+    return adjustment.instruments(context.network.graph, study.x, study.y, avoiding=study.avoiding)

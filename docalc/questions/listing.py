@@ -1,0 +1,22 @@
+"""Lists that can be too long to finish are cut, and say so."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from docalc import progress
+from docalc.limits import Limit
+
+LISTED = Limit("listed", 1_000, "items in a list")
+
+Item = TypeVar("Item")
+
+
+def first(items: Iterable[Item]) -> tuple[tuple[Item, ...], bool]:
+    """The items up to the limit, and whether those are all."""
+    found: list[Item] = []
+    for item in items:
+        if len(found) == LISTED.most:
+            return tuple(found), False
+        found.append(item)
+        progress.report(f"{len(found):,} found")
+    return tuple(found), True
