@@ -69,9 +69,7 @@ def _variable(draft: Draft, block: Node) -> None:
         raise not_discrete(name, kind.lower(), place)
     labels = _names(states.rstrip(", \t\n"), 1 if size == "1" and "," not in states else None)
     if size and size.lstrip("0") != str(len(labels)):
-        raise DocalcError(
-            f"{spell_name(name)} is said to have {size} states, and lists {len(labels)}.", place
-        )
+        raise DocalcError(f"{spell_name(name)} is said to have {size} states, and lists {len(labels)}.", place)
     draft.variable(name, labels, place)
     for item in items:
         if item.type == "PROPERTY":
@@ -136,9 +134,7 @@ class _LabelledRows:
             fault = f"has {len(row)} numbers, and needs {width}" if row else "is missing"
             raise DocalcError(f"The row {self._name(labels)} {fault}.", self._place_of(labels))
         words = list(chain.from_iterable(rows))
-        self.draft.table(
-            self.child, self.parents, words, self.place, row_place=lambda row: self._place_of(order[row])
-        )
+        self.draft.table(self.child, self.parents, words, self.place, row_place=lambda row: self._place_of(order[row]))
 
     def _name(self, labels: Labels) -> str:
         return row_name(self.child, self.parents, labels)

@@ -7,8 +7,9 @@ floats can hold. docalc divides such a row by its sum, and so gets the fractions
 
 import math
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from fractions import Fraction
 
+from docalc.algebra.printing import finite_decimal
 from docalc.formats.contents import Table
 
 # One more than a float holds.
@@ -22,13 +23,6 @@ def places_needed(denominator: int) -> int | None:
     return max(twos, fives) if 5**fives == denominator >> twos else None
 
 
-def decimal(numerator: int, places: int) -> str:
-    """numerator / 10^places, in full."""
-    digits = str(Decimal(abs(numerator))).zfill(places + 1)
-    point = len(digits) - places
-    return f"{'-' * (numerator < 0)}{digits[:point]}.{digits[point:]}".rstrip("0").rstrip(".")
-
-
 def decimal_row(weights: Sequence[int]) -> list[str]:
     """The decimals of one row."""
     common = math.gcd(*weights)
@@ -37,7 +31,7 @@ def decimal_row(weights: Sequence[int]) -> list[str]:
     if places is None:
         places = int(math.log10(total)) + SPARE_PLACES
     step = 10**places // total
-    return [decimal(weight // common * step, places) for weight in weights]
+    return [str(finite_decimal(Fraction(weight // common * step, 10**places))) for weight in weights]
 
 
 def decimal_rows(table: Table) -> Iterator[list[str]]:

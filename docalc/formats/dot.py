@@ -82,9 +82,7 @@ class _Walk:
             self.attributes.setdefault(name, dict(defaults["node"]))
         return names
 
-    def _edge(
-        self, lefts: list[str], edge: Token, rights: list[str], usual: Attributes, own: Attributes
-    ) -> None:
+    def _edge(self, lefts: list[str], edge: Token, rights: list[str], usual: Attributes, own: Attributes) -> None:
         if "invis" in (usual | own).get("style", ""):
             self.draft.notice("Invisible edges were taken for layout, and left out.")
             return
@@ -98,18 +96,14 @@ class _Walk:
         meanings = _DAGITTY_FLAGS if self.dagitty else _FLAGS
         flagged: dict[str, list[str]] = {flag: [] for flag in meanings.values()}
         for name, attributes in self.attributes.items():
-            flags = {
-                meanings[key] for key, value in attributes.items() if key in meanings and value not in _NO
-            }
+            flags = {meanings[key] for key, value in attributes.items() if key in meanings and value not in _NO}
             for flag in flags | ({"latent"} if attributes.get("observed") in _NO else set()):
                 flagged[flag].append(name)
             self.draft.position(name, coordinates(attributes.get("pos", "")), upwards=not self.dagitty)
         self.draft.contents.latent = flagged["latent"]
         self.draft.contents.roles = {role: tuple(flagged[role]) for role in ROLES if flagged[role]}
         if selected := listed(map(spell_name, flagged["selected"])):
-            self.draft.notice(
-                f"The mark `selected` on {selected} was left out. Put it after the | of a question."
-            )
+            self.draft.notice(f"The mark `selected` on {selected} was left out. Put it after the | of a question.")
         return self.draft.finish()
 
 
@@ -131,7 +125,8 @@ def _drawn(edge: str, attributes: Attributes) -> str:
     return "--" if mark == "-" else mark
 
 
-def _spelled(name: str) -> str:
+def dot_name(name: str) -> str:
+    """A name as DOT and dagitty write it."""
     return name if _PLAIN.fullmatch(name) else quoted(name)
 
 
@@ -144,7 +139,7 @@ def _flags(contents: Contents) -> dict[str, list[str]]:
 
 
 def _node(name: str, attributes: list[str]) -> str:
-    return _spelled(name) + (f" [{','.join(attributes)}]" if attributes else "")
+    return dot_name(name) + (f" [{','.join(attributes)}]" if attributes else "")
 
 
 def write(contents: Contents) -> Iterator[str]:
@@ -157,9 +152,9 @@ def write(contents: Contents) -> Iterator[str]:
             attributes.append(f'pos="{x:.10g},{0.0 - y:.10g}"')
         yield f"  {_node(name, attributes)};"
     for tail, head in contents.arcs:
-        yield f"  {_spelled(tail)} -> {_spelled(head)};"
+        yield f"  {dot_name(tail)} -> {dot_name(head)};"
     for left, right in contents.bidirected:
-        yield f"  {_spelled(left)} -> {_spelled(right)} [dir=both,style=dashed,constraint=false];"
+        yield f"  {dot_name(left)} -> {dot_name(right)} [dir=both,style=dashed,constraint=false];"
     yield "}"
 
 
@@ -171,5 +166,5 @@ def write_dagitty(contents: Contents) -> Iterator[str]:
         yield _node(name, flags + (['pos="{:.10g},{:.10g}"'.format(*point)] if point else []))
     for mark, edges in (("->", contents.arcs), ("<->", contents.bidirected)):
         for left, right in edges:
-            yield f"{_spelled(left)} {mark} {_spelled(right)}"
+            yield f"{dot_name(left)} {mark} {dot_name(right)}"
     yield "}"

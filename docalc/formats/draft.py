@@ -232,12 +232,9 @@ class Draft:
         try:
             sorter.prepare()
         except CycleError as error:
+            from docalc.graph import graph
+
             cycle = error.args[1]
             arcs = set(pairwise(cycle))
             closing = next(arc for arc in reversed(self._arcs) if arc in arcs)
-            names = [spell_name(name) for name in cycle]
-            shown = names if len(names) <= 12 else [*names[:6], "...", *names[-5:]]
-            raise DocalcError(
-                f"The arcs form a cycle: {' -> '.join(shown)}. Remove one, or unroll the feedback over time.",
-                self._arcs[closing],
-            ) from None
+            raise graph.CycleError(cycle[:-1]).locate(self._arcs[closing]) from None

@@ -28,7 +28,5 @@ def identifiers(contents: Contents, keywords: frozenset[str] = frozenset()) -> d
             taken.add(word)
             changes.append(f"{spell_name(name)} as {word}")
     if changes:
-        contents.notices.append(
-            f"This format has only plain names, so other tools will show {listed(changes)}."
-        )
+        contents.notices.append(f"This format has only plain names, so other tools will show {listed(changes)}.")
     return chosen

@@ -109,9 +109,7 @@ def _potential(draft: Draft, block: Node, names: dict[str, str], from_agrum: boo
     child, attributes = children[0], _attributes(block)
     has_formula = bool(_items(attributes, "model_data"))
     if "data" not in attributes:
-        cause = (
-            "is only a formula. Have Hugin generate the table" if has_formula else "is missing. Give its data"
-        )
+        cause = "is only a formula. Have Hugin generate the table" if has_formula else "is missing. Give its data"
         raise DocalcError(f"The table of {spell_name(child)} {cause}.", place)
     if has_formula:
         draft.notice("Formulas (model_data) were left out, and the tables saved with them were used.")

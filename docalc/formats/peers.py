@@ -46,9 +46,7 @@ def from_networkx(graph: Any) -> Contents:
 
 def _read_graph(draft: Draft, graph: Any) -> None:
     if not graph.is_directed() or getattr(graph, "undirected_edges", None):
-        raise DocalcError(
-            "This graph has undirected edges, which do not say what causes what. Use a DiGraph."
-        )
+        raise DocalcError("This graph has undirected edges, which do not say what causes what. Use a DiGraph.")
     if twice := [name for name, uses in Counter(map(str, graph)).items() if uses > 1]:
         raise DocalcError(f"Two nodes are both written {spell_name(twice[0])}. Rename one.")
     marks = {
@@ -111,8 +109,7 @@ def _alignment(draft: Draft, cpd: Any, variable: object) -> list[int]:
     index = {label: position for position, label in enumerate(_labels(cpd, variable))}
     if index.keys() != set(declared):
         raise DocalcError(
-            f"{variable} has the states {listed(declared)}, "
-            f"but {listed(index)} in the table of {cpd.variable}."
+            f"{variable} has the states {listed(declared)}, but {listed(index)} in the table of {cpd.variable}."
         )
     return [index[label] for label in declared]
 
@@ -156,11 +153,7 @@ def _write_graph(graph: Any, contents: Contents) -> list[str]:
 
 def to_pgmpy(contents: Contents) -> Any:
     """A DiscreteBayesianNetwork in floats, or a DAG if there are no tables."""
-    model = (
-        _package("pgmpy.models").DiscreteBayesianNetwork()
-        if contents.tables
-        else _package("pgmpy.base").DAG()
-    )
+    model = _package("pgmpy.models").DiscreteBayesianNetwork() if contents.tables else _package("pgmpy.base").DAG()
     causes = _write_graph(model, contents)
     model.latents = {*contents.latent, *causes}
     for role, names in contents.roles.items():

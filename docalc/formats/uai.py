@@ -58,9 +58,7 @@ def read(text: str) -> Contents:
     """The network in a UAI text."""
     kind, body = tokens(parsed(text, "uai", "UAI"))
     if kind.upper() != "BAYES":
-        raise DocalcError(
-            "A MARKOV network is undirected, so it does not say what causes what.", span_of(kind)
-        )
+        raise DocalcError("A MARKOV network is undirected, so it does not say what causes what.", span_of(kind))
     numbers = _Numbers(body, span_of(body).start)
     sizes = [numbers.whole("a number of states") for _ in range(numbers.whole("a number of variables"))]
     scopes = [_scope(numbers) for _ in range(numbers.whole("a number of tables"))]

@@ -78,7 +78,7 @@ def _lost_beside_tables(contents: Contents, title: str) -> Iterator[str]:
         )
 
 
-def replace_file(path: str, pieces: Iterable[str]) -> None:
+def replace_file(path: str, pieces: Iterable[str | bytes]) -> None:
     """Writes a file beside the old one and then renames it, so that a failure leaves the old one whole."""
     try:
         target = os.path.realpath(path)
@@ -91,13 +91,13 @@ def replace_file(path: str, pieces: Iterable[str]) -> None:
         raise DocalcError(f"{path} cannot be written: {getattr(error, 'strerror', None) or error}.") from None
 
 
-def _replace(target: str, pieces: Iterable[str]) -> None:
+def _replace(target: str, pieces: Iterable[str | bytes]) -> None:
     draft = os.path.join(os.path.dirname(target), f".docalc-{secrets.token_hex(8)}.tmp")
     try:
-        with open(draft, "x", encoding="utf-8", newline="") as file:
+        with open(draft, "xb") as file:
             with suppress(FileNotFoundError):
                 shutil.copymode(target, draft)
-            file.writelines(pieces)
+            file.writelines(piece.encode() if isinstance(piece, str) else piece for piece in pieces)
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)

@@ -68,9 +68,7 @@ def _definition(draft: Draft, node: Element, child: str, parents: Sequence[str],
         numbers = node.one("probabilities")
         order = (*reversed(parents), child) if from_agrum and len(parents) > 1 else ()
         if order:
-            draft.notice(
-                "aGrUM wrote this file, so its tables were read with the first parent running fastest."
-            )
+            draft.notice("aGrUM wrote this file, so its tables were read with the first parent running fastest.")
         draft.table(child, parents, numbers.text.split(), numbers.place, order=order)
 
 
@@ -78,9 +76,7 @@ def _deterministic(results: Element, child: str, labels: Sequence[str], shape: S
     states, height = results.text.split(), math.prod(shape[:-1])
     index = {label: position for position, label in enumerate(labels)}
     if len(states) != height:
-        raise DocalcError(
-            f"{spell_name(child)} has {len(states)} results, and needs {height}.", results.place
-        )
+        raise DocalcError(f"{spell_name(child)} has {len(states)} results, and needs {height}.", results.place)
     if unknown := [state for state in states if state not in index]:
         raise DocalcError(f"{spell_name(child)} has no state {spell_value(unknown[0])}.", results.place)
     weights = np.zeros((height, len(labels)), object)
