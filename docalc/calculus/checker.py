@@ -37,9 +37,7 @@ def _follows(graph: Graph, step: Step, steps: Sequence[Step], position: int) -> 
     general = steps[uses[0]].left if uses else left
     values = {Name(name.variable): name for name in left.names if Name(name.variable) in general.free}
     known = _rewritten(general, {steps[used].left: steps[used].right for used in uses})
-    return substitute(general, values) == left and normal_form(substitute(known, values)) == normal_form(
-        right
-    )
+    return substitute(general, values) == left and normal_form(substitute(known, values)) == normal_form(right)
 
 
 def _rewritten(formula: Formula, equations: Mapping[Term, Formula], done: tuple[Term, ...] = ()) -> Formula:

@@ -71,18 +71,20 @@ class Derivation:
     def _expand_districts(self, move: Move) -> tuple[int, Sequence[Goal]]:
         """The chain rule in runs from one group each. The rules let the runs of a group be joined again."""
         start, groups = move.start, [factor.of for factor in move.factors]
-        runs = conditionals(
-            start, self._masks.runs(groups, self._masks.ancestors(start.of, start.do) & ~start.do)
-        )
-        uses, factors = [self._expand(Move(Law.CHAIN, start, runs))[0]], []
+        scope = self._masks.ancestors(start.of, start.do) & ~start.do
+        runs = conditionals(start, self._masks.runs(groups, scope))
+        uses, apart, joined = [self._expand(Move(Law.CHAIN, start, runs))[0]], [], []
         for factor in move.factors:
             own = [run for run in runs if run.of & factor.of]
-            factors.append(own[0] if len(own) == 1 else factor)
-            for run in own if len(own) > 1 else ():
-                uses += self._rewrite(run, Goal(run.of, run.given & factor.of, factor.do))
-        if len(runs) == len(groups):
-            return uses[0], factors
-        return self._law(move._replace(factors=factors), steps.CHAIN_RULE, uses), factors
+            forms = own if len(own) == 1 else conditionals(factor, [run.of for run in own])
+            for run, form in zip(own, forms, strict=True):
+                uses += self._rewrite(run, form)
+            apart += forms
+            joined.append(own[0] if len(own) == 1 else factor)
+        if apart == joined:
+            return uses[0], joined
+        regrouped = self._law(move._replace(factors=apart), steps.SUBSTITUTION, uses)
+        return self._law(move._replace(factors=joined), steps.CHAIN_RULE, [regrouped]), joined
 
     def _law(self, move: Move, law: str, uses: Sequence[int] = ()) -> int:
         factors = [self._masks.term(factor) for factor in move.factors]

@@ -6,6 +6,7 @@ they are first asked for.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ from docalc.graph.adjustment import adjustment
 from docalc.graph.frontdoor import front_doors
 from docalc.limits import NESTING
 from docalc.syntax.spelling import spell_name
+
+_HUGE_HEDGE = 400
 
 
 class Hedge(NamedTuple):
@@ -63,15 +66,25 @@ class Identification:
     def unseen(self) -> tuple[str, ...]:
         """The variables that the answer depends on, and of which the source does not tell how they arise."""
         goal, moves = self._goal, self._moves
-        return self._nodes(
-            sum(goal) & ~moves.seen | (moves.source.do and moves.source.do & moves.scope(goal))
-        )
+        return self._nodes(sum(goal) & ~moves.seen | (moves.source.do and moves.source.do & moves.scope(goal)))
 
     @cached_property
     def hedge(self) -> Hedge | None:
-        """The reason why there is no formula, if it is confounding."""
-        stuck = (pair for pair in self._descents if not pair[1].arrived)
-        return next((Hedge(self._nodes(s), self._nodes(descent.district)) for s, descent in stuck), None)
+        """The reason why there is no formula, if it is confounding. Unless it is huge, it can spare no node."""
+        if not self._stuck:
+            return None
+        (inner, outer), seen = self._stuck, self._moves.seen
+        for node in members(outer) if outer.bit_count() <= _HUGE_HEDGE else ():
+            if outer & 1 << node:
+                rest = outer & ~(1 << node)
+                moves = Moves(self._masks, Goal(rest, 0, seen & ~rest))
+                districts = self._masks.districts(self._moves.scope(self._goal) & (rest | ~seen), rest)
+                inner, outer = _stuck((d, moves.descent(d, seen)) for d in districts) or (inner, outer)
+        return Hedge(self._nodes(inner), self._nodes(outer))
+
+    @cached_property
+    def _stuck(self) -> tuple[int, int] | None:
+        return _stuck(self._descents)
 
     @cached_property
     def _descents(self) -> list[tuple[int, Descent]]:
@@ -82,7 +95,7 @@ class Identification:
     @property
     def identifiable(self) -> bool | None:
         """None if undecided, as it can be only for a source with conditions or fixed values."""
-        if self.unseen or self.hedge:
+        if self.unseen or self._stuck:
             return False
         if self._moves.source.given or self._fixed:
             return True if self._plan else None
@@ -109,7 +122,7 @@ class Identification:
     def _plan(self) -> Plan | None:
         asked = variables(self.question.names)
         clash = any(name.variable in asked and name not in self.question.names for name in self._fixed)
-        if clash or self.unseen or self.hedge:
+        if clash or self.unseen or self._stuck:
             return None
         depth = max((len(descent.scopes) for _, descent in self._descents), default=0)
         NESTING.check(depth, "The formula", "The effect is identifiable all the same.")
@@ -134,6 +147,11 @@ class Identification:
 
     def _nodes(self, mask: int) -> tuple[str, ...]:
         return tuple(self._masks.nodes[index] for index in members(mask))
+
+
+def _stuck(descents: Iterable[tuple[int, Descent]]) -> tuple[int, int] | None:
+    """The first district whose descent does not arrive, and the set where it ends."""
+    return next(((district, descent.district) for district, descent in descents if not descent.arrived), None)
 
 
 def _distinct(question: Term) -> frozenset[str]:

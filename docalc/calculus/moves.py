@@ -225,6 +225,4 @@ def conditionals(start: Goal, blocks: Sequence[int]) -> list[Goal]:
 
 def quotient(start: Goal) -> Move:
     """The definition of a conditional probability."""
-    return Move(
-        Law.QUOTIENT, start, [Goal(start.of | start.given, 0, start.do), Goal(start.given, 0, start.do)]
-    )
+    return Move(Law.QUOTIENT, start, [Goal(start.of | start.given, 0, start.do), Goal(start.given, 0, start.do)])

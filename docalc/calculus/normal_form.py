@@ -139,9 +139,7 @@ def _role(name: _Index, powers: Iterable[tuple[_Atom, int]]) -> list[str]:
     )
 
 
-def _renamed(
-    powers: Iterable[tuple[_Atom, int]], new: Mapping[_Index, _Index]
-) -> frozenset[tuple[_Atom, int]]:
+def _renamed(powers: Iterable[tuple[_Atom, int]], new: Mapping[_Index, _Index]) -> frozenset[tuple[_Atom, int]]:
     def names(old: frozenset[_Index]) -> frozenset[_Index]:
         return frozenset([new.get(name, name) for name in old])
 

@@ -9,8 +9,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from docalc.formula.letters import natural
 from docalc.formula.tree import Name, Term, term, variables
 from docalc.graph import Graph
+from docalc.syntax.spelling import spell_name
 
 
 class Condition(NamedTuple):
@@ -26,6 +28,25 @@ class Condition(NamedTuple):
     def holds(self, graph: Graph) -> bool:
         """Whether the graph licenses the rule."""
         return graph.d_separated(self.of, self.changed, self.given, into=self.into, out_of=self.out_of)
+
+    @property
+    def independence(self) -> str:
+        """The d-separation, in the language."""
+        given = f" | {_listing(self.given)}" if self.given else ""
+        return f"{_listing(self.of)} _||_ {_listing(self.changed)}{given}"
+
+    @property
+    def cut(self) -> str:
+        """The graph that it must hold in, in words."""
+        cuts = [f"{how} {_listing(nodes)}" for how, nodes in (("into", self.into), ("out of", self.out_of)) if nodes]
+        return f"without the arrows {' and '.join(cuts)}" if cuts else "in the graph as it is"
+
+    def __str__(self) -> str:
+        return f"{self.independence} {self.cut}"
+
+
+def _listing(nodes: frozenset[str]) -> str:
+    return ", ".join(map(spell_name, sorted(nodes, key=natural)))
 
 
 def condition(graph: Graph, left: Term, right: Term) -> Condition | None:

@@ -113,9 +113,7 @@ def _divided(factor: Formula, divisor: Formula) -> Formula | None:
     if factor == divisor != 0:
         return 1
     match factor, divisor:
-        case Term(of, given, do), Term(margin) if set(margin) < set(of) and divisor == Term(
-            margin, given, do
-        ):
+        case Term(of, given, do), Term(margin) if set(margin) < set(of) and divisor == Term(margin, given, do):
             return term(set(of) - set(margin), given + margin, do)
     return None
 

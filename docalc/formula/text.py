@@ -1,5 +1,6 @@
 """Formulas on one line, in the language's own syntax, so that they can be pasted back in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from docalc.formula.letters import Letters, in_reading_order, letters_of
@@ -22,6 +23,11 @@ def word(name: Name, letters: Letters) -> str:
     if name.value is not None:
         return f"{spell_name(name.variable)}={spell_value(name.value)}"
     return (letters.get(name.variable) or spell_name(name.variable)) + "'" * name.primes
+
+
+def words(names: Iterable[Name], letters: Letters) -> str:
+    """Several names, with commas."""
+    return ", ".join(word(name, letters) for name in in_reading_order(names))
 
 
 @dataclass
@@ -52,4 +58,4 @@ class _Writer:
         return f"({self.write(formula)})" if isinstance(formula, kinds) else self.write(formula)
 
     def words(self, names: tuple[Name, ...]) -> str:
-        return ", ".join(word(name, self.letters) for name in in_reading_order(names))
+        return words(names, self.letters)

@@ -151,6 +151,13 @@ def map_parts(change: Callable[[Formula], Formula], formula: Formula) -> Formula
     return formula
 
 
+def map_terms(change: Callable[[Term], Formula], formula: Formula) -> Formula:
+    """The formula with each of its terms changed."""
+    if isinstance(formula, Term):
+        return change(formula)
+    return map_parts(lambda part: map_terms(change, part), formula)
+
+
 def terms(formula: Formula) -> Iterator[Term]:
     """Every P(...) in a formula, from left to right."""
     pending = [formula]

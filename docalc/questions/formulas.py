@@ -1,0 +1,54 @@
+"""Quantities as formulas of the do-calculus, where they are such."""
+
+from functools import partial
+
+from docalc.formula.letters import Letters, letters_for
+from docalc.formula.tree import Formula, Name, Term, product, ratio, summed, term, variables
+from docalc.network.expressions import Chance, Const, Expr, Op, Slot, Summation, conjuncts, setting
+from docalc.network.network import Network
+
+
+def letters_in(network: Network) -> Letters:
+    """The lower-case words that read back as the variables of this model."""
+    domains = {id(variable.domain): variable.domain for variable in network.variables.values()}
+    return letters_for(network.variables, {label for domain in domains.values() for label in domain.labels})
+
+
+def term_of(network: Network, chance: Chance) -> Term | None:
+    """The probability as a term, if it just gives each of its variables one value, in this world."""
+    if type(chance) is not Chance or chance.policies:
+        return None
+    parts = [{_name(network, event) for event in conjuncts(part)} for part in (chance.of, chance.given, chance.do)]
+    if any(None in part for part in parts):
+        return None
+    found = term(*(filter(None, part) for part in parts))
+    return found if found.of and len(variables(found.names)) == len(found.names) else None
+
+
+def _name(network: Network, event: Expr) -> Name | None:
+    denied = isinstance(event, Op) and event.operator == "not"
+    if not (pair := setting(event.operands[0] if isinstance(event, Op) and denied else event)) or pair[0].world:
+        return None
+    variable, value = pair[0].name, pair[1]
+    if isinstance(value, Slot):
+        return Name(variable, value.primes) if value.variable == variable and not denied else None
+    domain = network.domain(variable)
+    fitting = [label for label, own in zip(domain.labels, domain.values, strict=True) if (own == value.value) != denied]
+    return Name(variable, value=fitting[0]) if len(fitting) == 1 else None
+
+
+def formula_of(network: Network, quantity: Expr) -> Formula | None:
+    """The quantity as a formula, if it is made of terms by sums, products and ratios alone."""
+    inner = partial(formula_of, network)
+    match quantity:
+        case Chance():
+            return term_of(network, quantity)
+        case Const(1):
+            return 1
+        case Summation(slots, body) if (of := inner(body)) is not None:
+            return summed([Name(slot.variable, slot.primes) for slot in slots], of)
+        case Op("*" | "/" as operator, operands):
+            found = [formula for formula in map(inner, operands) if formula is not None]
+            if len(found) == len(operands):
+                return product(found) if operator == "*" else ratio(*found)
+    return None
