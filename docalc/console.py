@@ -3,23 +3,81 @@
 import json
 import os
 import sys
+import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 from docalc import progress
 from docalc.answers.base import Answer, Verdict
 from docalc.errors import DocalcError
 from docalc.render import blocks_of, json_of
-from docalc.render.blocks import Style
+from docalc.render.blocks import Block, Style
 from docalc.render.errors import error_fields, error_text
 from docalc.render.text import as_text, harmless
 
-_QUIET_SECONDS = 0.5
+_QUIET_SECONDS = 0.7
+_TICK_SECONDS = 0.2
+_WIDEST_PROSE = 110
+_CLEAR_LINE = "\r\x1b[K"
 
 
-def _is_terminal(stream: TextIO) -> bool:
+def is_terminal(stream: TextIO) -> bool:
+    """Whether a stream is a terminal that can move its cursor."""
     return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _columns(stream: TextIO) -> int | None:
+    return (os.get_terminal_size(stream.fileno()).columns or None) if is_terminal(stream) else None
+
+
+class _StatusLine:
+    """A line on standard error that says how long work has taken and how far it is. It appears only after a while."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._status = ""
+        self._since = 0.0
+        self._visible = False
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """A stretch of work. A thread keeps the clock, so it also runs where the work reports nothing."""
+        if not is_terminal(sys.stderr):
+            yield
+            return
+        self._status, self._since, done = "", time.monotonic(), threading.Event()
+        listening = progress.listener.set(self._note)
+        try:
+            threading.Thread(target=self._tick, args=(done,), daemon=True).start()
+            yield
+        finally:
+            done.set()
+            progress.listener.reset(listening)
+            with self.hidden():
+                pass
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """A stretch in which something else is printed."""
+        with self._lock:
+            if self._visible:
+                print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+            self._visible = False
+            yield
+            self._status, self._since = "", time.monotonic()
+
+    def _note(self, status: str) -> None:
+        self._status = status
+
+    def _tick(self, done: threading.Event) -> None:
+        while not done.wait(_TICK_SECONDS):
+            with self._lock:
+                if (seconds := time.monotonic() - self._since) >= _QUIET_SECONDS and not done.is_set():
+                    line = f"{seconds:.0f} s, Ctrl-C stops. {harmless(self._status)}".replace("\n", " ")
+                    self._visible = True
+                    print(_CLEAR_LINE + line[: (_columns(sys.stderr) or 80) - 1], end="", file=sys.stderr, flush=True)
 
 
 class Console:
@@ -27,55 +85,56 @@ class Console:
 
     def __init__(self, as_json: bool = False) -> None:
         self.as_json = as_json
-        self.colour = _is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
+        self.colour = is_terminal(sys.stdout) and not os.environ.get("NO_COLOR")
         self.style = Style.UNICODE if self.colour and sys.stdout.encoding.lower() == "utf-8" else Style.PLAIN
         self.answers = 0
         self.failed_checks = 0
-        self._next_report = 0.0
-        self._reporting = False
+        self._status_line = _StatusLine()
 
     def show_all(self, answers: Iterable[Answer]) -> None:
         """Prints answers as they are worked out, and meanwhile how far long work is."""
-        self._next_report = time.monotonic() + _QUIET_SECONDS
-        listening = progress.listener.set(self._report if _is_terminal(sys.stderr) else None)
-        try:
+        with self._status_line.watching():
             for answer in answers:
                 self.show(answer)
-        finally:
-            progress.listener.reset(listening)
-            self._clear_report()
 
     def show(self, answer: Answer) -> None:
         """Prints an answer."""
-        self.answers += 1
-        self.failed_checks += isinstance(answer, Verdict) and answer.is_check and not answer.holds
+        self.count(answer)
         if self.as_json:
             self._print(json.dumps(json_of(answer)), sys.stdout)
         else:
-            self._print(as_text(blocks_of(answer, self.style), self.style, self.colour), sys.stdout)
+            self._print(self._text(blocks_of(answer, self.style)), sys.stdout)
+
+    def count(self, answer: Answer) -> None:
+        """Records an answer, for the exit status."""
+        self.answers += 1
+        self.failed_checks += isinstance(answer, Verdict) and answer.is_check and not answer.holds
+
+    def say(self, *blocks: Block) -> None:
+        """Prints what is no answer, such as a greeting."""
+        self._print(self._text(blocks), sys.stderr)
 
     def notice(self, message: str) -> None:
         """Prints a notice."""
-        self._print(harmless(f"notice: {message}"), sys.stderr)
+        self._print(self._labelled(harmless(f"notice: {message}"), "33"), sys.stderr)
 
     def error(self, error: DocalcError) -> None:
         """Prints an error."""
         if self.as_json:
             self._print(json.dumps(error_fields(error)), sys.stdout)
         else:
-            self._print(error_text(error), sys.stderr)
+            self._print(self._labelled(error_text(error), "1;31"), sys.stderr)
+
+    def _text(self, blocks: Iterable[Block]) -> str:
+        columns = _columns(sys.stdout)
+        return as_text(blocks, self.style, self.colour, columns and min(columns, _WIDEST_PROSE))
+
+    def _labelled(self, message: str, shade: str) -> str:
+        """A message with its first word in colour."""
+        label, _, rest = message.partition(" ")
+        return f"\x1b[{shade}m{label}\x1b[0m {rest}" if self.colour and is_terminal(sys.stderr) else message
 
     def _print(self, text: str, stream: TextIO) -> None:
-        self._clear_report()
         encoding = stream.encoding or "utf-8"
-        print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
-
-    def _report(self, status: str) -> None:
-        if time.monotonic() >= self._next_report:
-            self._next_report, self._reporting = time.monotonic() + _QUIET_SECONDS / 5, True
-            print(f"\r\x1b[K{harmless(status)[:60]} (Ctrl-C stops)", end="", file=sys.stderr, flush=True)
-
-    def _clear_report(self) -> None:
-        if self._reporting:
-            self._reporting = False
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        with self._status_line.hidden():
+            print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)

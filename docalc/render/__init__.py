@@ -24,7 +24,7 @@ def _import_layout(answer: Answer) -> None:
 
 
 def view(answer: Answer, form: str) -> str:
-    """An answer as `plain`, `unicode`, `latex`, `markdown` or `json`."""
+    """An answer as `plain`, `unicode`, `markdown`, `json`, `latex`, or a whole LaTeX `document`."""
     if form == "json":
         return json.dumps(json_of(answer))
     if form in ("plain", "unicode"):
@@ -32,6 +32,7 @@ def view(answer: Answer, form: str) -> str:
 
         style = Style.PLAIN if form == "plain" else Style.UNICODE
         return as_text(blocks_of(answer, style), style)
-    from docalc.render.typeset import as_latex, as_markdown
+    from docalc.render.typeset import as_document, as_latex, as_markdown
 
-    return (as_latex if form == "latex" else as_markdown)(blocks_of(answer, Style.LATEX))
+    write = {"latex": as_latex, "document": as_document, "markdown": as_markdown}[form]
+    return write(blocks_of(answer, Style.LATEX))

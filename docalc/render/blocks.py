@@ -1,6 +1,6 @@
 """The few kinds of block that every answer is laid out in, so that each form is written once for all answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from functools import singledispatch
@@ -24,7 +24,7 @@ class Math(NamedTuple):
 
 
 Inline = str | Math
-Tone = Literal["", "good", "bad", "note"]
+Tone = Literal["", "good", "bad", "note", "title"]
 
 
 class Line:
@@ -52,7 +52,16 @@ class Verbatim(NamedTuple):
     indent: int = 0
 
 
-Block = Line | Grid | Verbatim
+class Picture(NamedTuple):
+    """A picture, whose forms are made only when shown. Where none of them can be shown, `fallback` stands in."""
+
+    svg: Callable[[], str]
+    fallback: Sequence["Block"] = ()
+    tikz: Callable[[], str] | None = None
+    indent: int = 0
+
+
+Block = Line | Grid | Verbatim | Picture
 
 
 @singledispatch

@@ -1,7 +1,7 @@
 """An error with its source line and a caret."""
 
 from docalc.errors import DocalcError
-from docalc.render.text import harmless
+from docalc.render.text import harmless, width
 
 _MARGIN = 50
 
@@ -19,7 +19,7 @@ def error_text(error: DocalcError) -> str:
     marked, after = (marked, after) if len(marked) <= 2 * _MARGIN else (marked[: 2 * _MARGIN], "...")
     after = after if len(after) <= _MARGIN else f"{after[:_MARGIN]}..."
     place = f"{error.source.file}:{error.line}" if error.source.file else str(error.line)
-    underline = " " * len(before) + "^" * max(1, len(marked))
+    underline = " " * width(before) + "^" * max(1, width(marked))
     return harmless(f"error: {error.message}\n  {place} | {before}{marked}{after}\n  {' ' * len(place)} | {underline}")
 
 

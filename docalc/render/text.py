@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from unicodedata import combining, east_asian_width
 
-from docalc.render.blocks import Block, Grid, Inline, Line, Style
+from docalc.render.blocks import Block, Grid, Inline, Line, Picture, Style, Verbatim
 
 _BAR_WIDTH = 20
-_COLOURS = {"good": "32", "bad": "31", "note": "2"}
+_COLOURS = {"good": "32", "bad": "31", "note": "2", "title": "1"}
 # A terminal would obey these if a file's names held them.
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 
 
-def as_text(blocks: Iterable[Block], style: Style, colour: bool = False) -> str:
-    """The blocks' lines."""
+def as_text(blocks: Iterable[Block], style: Style, colour: bool = False, columns: int | None = None) -> str:
+    """The blocks' lines. Prose is wrapped to the columns, but never mathematics, which may be pasted back."""
     lines = []
-    for block in blocks:
-        for line in _lines(block, style):
-            line = ("  " * block.indent + harmless(line)).rstrip()
-            shade = _COLOURS.get(block.tone) if colour and isinstance(block, Line) else None
+    for block in _without_pictures(blocks):
+        margin = "  " * block.indent
+        shade = _COLOURS.get(block.tone) if colour and isinstance(block, Line) else None
+        for line in _lines(block, style, columns and max(columns - len(margin), _BAR_WIDTH)):
+            line = (margin + harmless(line)).rstrip()
             lines.append(f"\x1b[{shade}m{line}\x1b[0m" if shade else line)
     return "\n".join(lines)
 
@@ -27,10 +29,40 @@ def harmless(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
-def _lines(block: Block, style: Style) -> Iterable[str]:
-    if isinstance(block, Line):
-        return "".join(map(_inline, block.parts)).split("\n")
-    return _grid(block, style) if isinstance(block, Grid) else block.text.splitlines()
+def width(text: str) -> int:
+    """How many of a terminal's columns a text takes."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (east_asian_width(sign) in "WF") for sign in text if not combining(sign))
+
+
+def bar(share: Fraction | None) -> str:
+    """A number between 0 and 1 as a bar."""
+    whole, eighths = divmod(round((share or 0) * _BAR_WIDTH * 8), 8)
+    return ("█" * whole + " ▏▎▍▌▋▊▉"[eighths]).rstrip()
+
+
+def _without_pictures(blocks: Iterable[Block]) -> Iterator[Line | Grid | Verbatim]:
+    for block in blocks:
+        yield from _without_pictures(block.fallback) if isinstance(block, Picture) else [block]
+
+
+def _lines(block: Line | Grid | Verbatim, style: Style, columns: int | None) -> Iterable[str]:
+    match block:
+        case Line(parts=parts):
+            lines = "".join(map(_inline, parts)).split("\n")
+            if columns and all(isinstance(part, str) for part in parts):
+                return [piece for line in lines for piece in _wrapped(line, columns)]
+            return lines
+        case Grid():
+            return _grid(block, style)
+    return block.text.splitlines()
+
+
+def _wrapped(line: str, columns: int) -> list[str]:
+    from textwrap import wrap
+
+    return wrap(line, columns, break_long_words=False, break_on_hyphens=False) or [""]
 
 
 def _inline(part: Inline) -> str:
@@ -40,12 +72,7 @@ def _inline(part: Inline) -> str:
 def _grid(grid: Grid, style: Style) -> Iterator[str]:
     header = [list(map(_inline, grid.header))] if grid.header else []
     rows = [list(map(_inline, row)) for row in grid.rows]
-    widths = [max(map(len, column)) for column in zip(*header, *rows, strict=True)]
-    bars = [_bar(share) for share in grid.bars] if grid.bars and style is Style.UNICODE else [""] * len(rows)
-    for row, bar in zip(header + rows, [""] * len(header) + bars, strict=True):
-        yield "  ".join([*(cell.ljust(width) for cell, width in zip(row, widths, strict=True)), bar])
-
-
-def _bar(share: Fraction | None) -> str:
-    whole, eighths = divmod(round((share or 0) * _BAR_WIDTH * 8), 8)
-    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths]
+    widths = [max(map(width, column)) for column in zip(*header, *rows, strict=True)]
+    bars = list(map(bar, grid.bars)) if grid.bars and style is Style.UNICODE else [""] * len(rows)
+    for row, end in zip(header + rows, [""] * len(header) + bars, strict=True):
+        yield "  ".join([*(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)), end])

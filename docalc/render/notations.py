@@ -1,0 +1,82 @@
+"""How an exact value is spelled in each style, and the names that its steps and symbols are given."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from docalc.algebra.printing import Notation
+from docalc.algebra.scalars import Scalar, is_rational
+from docalc.render.blocks import Style
+from docalc.render.signs import RAISED, in_latex, printed_length
+
+# TeX cannot break a line inside a fraction or between tall brackets, so longer ones are written flat.
+_UNBROKEN = 70
+
+
+class _UnicodeNotation(Notation):
+    def times(self, factors: Iterable[str]) -> str:
+        return "·".join(factors)
+
+    def raised(self, base: str, exponent: str) -> str:
+        return base + exponent.translate(RAISED) if exponent.isdecimal() else super().raised(base, exponent)
+
+
+class _LatexNotation(Notation):
+    def symbol(self, symbol: Any) -> str:
+        return in_latex(super().symbol(symbol))
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def quotient(self, above: list[tuple[bool, str]], below: list[tuple[bool, str]]) -> str:
+        top, bottom = (side[0][1] if len(side) == 1 else self.joined(side) for side in (above, below))
+        fits = max(printed_length(top), printed_length(bottom)) <= _UNBROKEN
+        return self.fraction(top, bottom) if fits else super().quotient(above, below)
+
+    def times(self, factors: Iterable[str]) -> str:
+        return r"\,".join(factors)
+
+    def raised(self, base: str, exponent: str) -> str:
+        return f"{{{base}}}^{{{exponent}}}"
+
+    def bracket(self, text: str) -> str:
+        is_tall = r"\frac" in text and printed_length(text) <= _UNBROKEN
+        return rf"\left({text}\right)" if is_tall else f"({text})"
+
+    def call(self, function: str, arguments: list[str]) -> str:
+        inside = ", ".join(arguments)
+        return rf"\sqrt{{{inside}}}" if function == "sqrt" else rf"\operatorname{{{function}}}{self.bracket(inside)}"
+
+
+NOTATIONS = {Style.PLAIN: Notation, Style.UNICODE: _UnicodeNotation, Style.LATEX: _LatexNotation}
+
+
+def step_names(values: Iterable[Scalar | None]) -> dict[Any, str]:
+    """A name for each step behind the values, in order, that no parameter has."""
+    symbolic = [value for value in values if value is not None and not is_rational(value)]
+    if not symbolic:
+        return {}
+    from docalc.algebra.symbols import parameter_symbols, steps_in
+
+    taken, stem = {symbol.name for symbol in parameter_symbols(*symbolic)}, "s"
+    while any(re.fullmatch(rf"{stem}\d+", name) for name in taken):
+        stem += "s"
+    return {step: f"{stem}{number}" for number, step in enumerate(steps_in(*symbolic), 1)}
+
+
+def python_names(values: list[Scalar]) -> dict[Any, str]:
+    """A plain name for each symbol that has none, such as `P(b | a)`, or that sympy would misread."""
+    from docalc.algebra.symbols import parameter_symbols
+
+    symbols = sorted(parameter_symbols(*values), key=lambda symbol: symbol.name)
+    taken = {symbol.name for symbol in symbols}
+    names = {}
+    for symbol in symbols:
+        if not symbol.name.isidentifier() or symbol.name in ("E", "exp"):
+            name = "_".join(re.findall(r"[^\W_]+", symbol.name.replace("|", " given ").replace("-", " minus ")))
+            name = name if name.isidentifier() else f"p_{name}"
+            while name in taken:
+                name += "_"
+            taken.add(name)
+            names[symbol] = name
+    return names

@@ -1,0 +1,5 @@
+"""The interactive calculator."""
+
+from docalc.repl.session import interact
+
+__all__ = ["interact"]

@@ -1,0 +1,54 @@
+"""Colours an input by the parser's own tokens, so that the two cannot disagree."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from lark import Token
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.lexers import Lexer
+
+from docalc.errors import DocalcError
+from docalc.syntax.parser import tokenize
+from docalc.syntax.spelling import RESERVED
+
+_RELATIONS = ("RIGHT", "LEFT", "BOTH", "_APART", "_GIVEN", "DEFINE", "TILDE")
+_STYLES = {"NUMBER": "ansicyan", "STRING": "ansigreen"} | dict.fromkeys(_RELATIONS, "ansiyellow")
+_KEYWORD, _CALL, _COMMENT = "ansimagenta", "ansiblue bold", "ansibrightblack"
+
+
+def leading_tokens(text: str) -> list[Token]:
+    """The tokens of a text that is still being typed, up to the first character that starts none."""
+    tokens: list[Token] = []
+    try:
+        for token in tokenize(text):
+            tokens.append(token)
+    except DocalcError:
+        pass
+    return tokens
+
+
+def highlighted(line: str) -> Iterator[tuple[str, str]]:
+    """A line in pieces, each with its style. No token runs over a line's end, so lines are coloured one by one."""
+    end = 0
+    for token, following in pairwise([*leading_tokens(line), Token("_END", "")]):
+        yield "", line[end : token.start_pos]
+        yield _style(token, following), str(token)
+        end = token.end_pos or 0
+    rest = line[end:]
+    yield {"#": _COMMENT, '"': _STYLES["STRING"]}.get(rest.lstrip()[:1], ""), rest
+
+
+def _style(token: Token, following: Token) -> str:
+    if token in RESERVED or token.type in ("SUM", "SUM_OF_ONE"):
+        return _KEYWORD
+    if token.type == "NAME" and (following == "(" or (token == "E" and following == "[")):
+        return _CALL
+    return _STYLES.get(token.type, "")
+
+
+class Highlighter(Lexer):
+    """`highlighted`, as prompt_toolkit asks for it."""
+
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        return lambda number: list(highlighted(document.lines[number]))
