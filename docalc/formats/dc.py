@@ -9,11 +9,11 @@ from itertools import groupby, product
 
 from docalc import progress
 from docalc.algebra.printing import written
-from docalc.inference.tables import table
+from docalc.algebra.scalars import divide
 from docalc.network.domains import BOOLEAN, Domain
 from docalc.network.entries import Assertion, Entries
 from docalc.network.expressions import equals
-from docalc.network.factors import Array
+from docalc.network.factors import Factor
 from docalc.network.mechanisms import Equation
 from docalc.network.network import Network, Variable
 from docalc.network.writing import Writer
@@ -22,14 +22,19 @@ from docalc.syntax.spelling import quoted, spell_name, spell_value
 HEADER = "# docalc model, format 1"
 
 _NAMES_A_LINE = 6
+# A statement for each row is the easiest to read, but slow to load.
+_MOST_ROW_STATEMENTS = 500
 
 
-def dc_text(network: Network, imported: bool = True) -> str:
-    """The text of a `.dc` file. Without `imported`, it lacks the tables that other tools' files gave."""
+def dc_text(network: Network) -> str:
+    """The text of a `.dc` file."""
     writer = Writer(network)
+    mechanisms = (variable.mechanism for variable in network.variables.values())
+    tables = [m.imported.weights for m in mechanisms if isinstance(m, Entries) and m.imported]
+    compact = sum(weights.size // weights.shape[-1] for weights in tables) > _MOST_ROW_STATEMENTS
     parts: list[Iterable[str]] = [[HEADER], _variables(network), _graph(network), _layout(network)]
     parts.append(f"let {spell_name(name)} = {written(value)}" for name, value in network.parameters.stated.items())
-    parts += (_mechanism(network, name, writer, imported) for name in network.graph.order)
+    parts += (_mechanism(network, name, writer, compact) for name in network.graph.order)
     parts += ([dataset.statement(network)] for dataset in network.data.values())
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
@@ -48,9 +53,10 @@ def _values(domain: Domain) -> str:
 
 
 def _declared(variable: Variable) -> str:
-    """What follows a name in `var`: nothing, if the values go without saying or an equation gives them."""
-    is_implied = variable.domain == BOOLEAN or isinstance(variable.mechanism, Equation)
-    return "" if is_implied and not variable.declared else _values(variable.domain)
+    """What follows a name in `var`: nothing, if the values go without saying or are the numbers of an equation."""
+    domain, is_declared, mechanism = variable
+    is_implied = domain == BOOLEAN or (isinstance(mechanism, Equation) and domain.is_numeric)
+    return "" if is_implied and not is_declared else _values(domain)
 
 
 def _variables(network: Network) -> Iterator[str]:
@@ -83,15 +89,18 @@ def _layout(network: Network) -> Iterator[str]:
         yield "positions(\n" + ",\n".join(points) + "\n)"
 
 
-def _mechanism(network: Network, name: str, writer: Writer, imported: bool) -> Iterator[str]:
+def _mechanism(network: Network, name: str, writer: Writer, compact: bool) -> Iterator[str]:
     mechanism = network.variables[name].mechanism
     if not isinstance(mechanism, Entries):
         yield from [mechanism.statement(name, writer)] if mechanism else []
-    elif not mechanism.imported:
-        yield from (assertion.statement(writer) for assertion in _in_force(mechanism.assertions()))
-    elif imported:
+        return
+    typed = _in_force(mechanism.assertions())
+    if mechanism.imported:
         progress.report(f"writing {name}")
-        yield from (assertion.statement(writer) for assertion in _rows(network, name))
+        # Typed entries may override a whole table, but would disagree with typed rows.
+        whole = _cpt if compact or typed else _rows
+        yield from whole(mechanism.imported, writer)
+    yield from (assertion.statement(writer) for assertion in typed)
 
 
 def _in_force(assertions: Sequence[Assertion]) -> list[Assertion]:
@@ -100,21 +109,25 @@ def _in_force(assertions: Sequence[Assertion]) -> list[Assertion]:
     return [a for a in assertions if any(last[a.condition, value] is a for value in a.chances)]
 
 
-def _rows(network: Network, name: str) -> Iterator[Assertion]:
-    """A file's table, under any entries typed since, a row at a time."""
-    values = network.domain(name).values
-    settings = ([equals(parent, value) for value in network.domain(parent).values] for parent in network.parents(name))
-    rows = _with_parameters(network, name).reshape(-1, len(values)).tolist()
-    for condition, row in zip(product(*settings), rows, strict=True):
-        yield Assertion(name, condition, dict(zip(values, row, strict=True)))
+def _rows(table: Factor, writer: Writer) -> Iterator[str]:
+    """A file's table as a statement for each row."""
+    *parents, child = map(str, table.scope)
+    values = writer.domain(child).values
+    conditions = product(*([equals(parent, value) for value in writer.domain(parent).values] for parent in parents))
+    for condition, row in zip(conditions, table.weights.reshape(-1, len(values)).tolist(), strict=True):
+        chances = {value: divide(weight, table.scale) for value, weight in zip(values, row, strict=True)}
+        yield Assertion(child, condition, chances).statement(writer)
 
 
-def _with_parameters(network: Network, name: str) -> Array:
-    """A variable's table as it would be if no `let` had given its parameters values."""
-    variable = network.variables[name]
-    with network.supposing():
-        for parameter in variable.mechanism.parameters() & network.values.keys() if variable.mechanism else ():
-            network.journal.remove(network.values, parameter)
-        # A copy, since the network remembers each variable's factors.
-        network.journal.put(network.variables, name, Variable(*variable))
-        return table(network, name)
+def _cpt(table: Factor, writer: Writer) -> Iterator[str]:
+    """A file's table as one `cpt` statement, with each row's states in a comment."""
+    *parents, child = map(str, table.scope)
+    words = {weight: written(divide(weight, table.scale)) for weight in dict.fromkeys(table.weights.flat)}
+    rows = [" ".join(map(words.__getitem__, row)) for row in table.weights.reshape(-1, table.weights.shape[-1])]
+    if not parents:
+        yield f'cpt(P({spell_name(child)}), "{rows[0]}")'
+        return
+    yield f"cpt(P({spell_name(child)} | {_names(parents)}),"
+    states = product(*(map(spell_value, writer.domain(parent).labels) for parent in parents))
+    for left, row, labels in zip(range(len(rows), 0, -1), rows, states, strict=True):
+        yield f'    "{row}"{"," if left > 1 else ")"}  # {", ".join(labels)}'

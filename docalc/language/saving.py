@@ -30,17 +30,18 @@ def _model_text(network: Network, path: str) -> tuple[str, list[str]]:
     if not network.variables and not network.parameters.stated:
         raise DocalcError("The model is empty, so there is nothing to save.")
     if path.lower().endswith(".dc"):
-        _require_faithful(network)
-        return dc_text(network), []
+        text = dc_text(network)
+        _require_faithful(network, text)
+        return text, []
     if path.lower().endswith(".csv"):
         return model_sheet(network)
     form = format_of(path)
     return written((tables_of if form.has_tables else graph_of)(network, form.title), form)
 
 
-def _require_faithful(network: Network) -> None:
-    """Reads the typed part of the text back. What a name means can depend on the order of statements."""
-    copy, text = Network(), dc_text(network, imported=False)
+def _require_faithful(network: Network, text: str) -> None:
+    """Reads the text back, since what a name means can depend on the order of statements."""
+    copy = Network()
     advice = "If a parameter and a variable have like names, or a parameter has a capital, rename the parameter."
     try:
         for _ in run(copy, Source(text)):

@@ -56,9 +56,7 @@ def test_every_spelling_gives_the_same_table(text):
     assert not contents.notices
 
 
-@pytest.mark.parametrize(
-    "label", ["<5", ">=7.5", "12+", "Asy/Patch", "very low", "(0.5_1.2]", "(1_2)", "table"]
-)
+@pytest.mark.parametrize("label", ["<5", ">=7.5", "12+", "Asy/Patch", "very low", "(0.5_1.2]", "(1_2)", "table"])
 def test_unquoted_states(label):
     contents = read(LABELLED.replace("b1", label))
     assert contents.values["B"] == ("b0", label, "b2")
@@ -70,9 +68,7 @@ def test_unquoted_names_with_spaces():
 
 
 def test_positions_are_kept_and_evidence_is_reported():
-    contents = read(
-        LABELLED.replace("a1 };", 'a1 }; property "position = (7, -3)" ; property "observed a1";')
-    )
+    contents = read(LABELLED.replace("a1 };", 'a1 }; property "position = (7, -3)" ; property "observed a1";'))
     assert contents.positions == {"A": (7, -3)}
     assert "evidence on A" in contents.notices[0]
 
@@ -81,9 +77,7 @@ def test_weights_are_python_integers_on_the_least_scale():
     _, weights, scale = read(one_row("0.2500 0.75")).tables["A"]
     assert (weights.tolist(), scale) == ([1, 3], 4)
     assert {type(weight) for weight in weights.flat} == {int}
-    assert (
-        read(f"{HEAD}probability (C A B) {{ table {CHILD_SLOWEST}; }}").tables["C"].weights.flags.c_contiguous
-    )
+    assert read(f"{HEAD}probability (C A B) {{ table {CHILD_SLOWEST}; }}").tables["C"].weights.flags.c_contiguous
 
 
 def test_a_row_near_one_is_divided_by_its_sum():

@@ -34,9 +34,7 @@ def test_a_packed_file(tmp_path):
 
 
 def test_other_encodings_matter_only_in_names(tmp_path):
-    assert (
-        rows(opened(tmp_path, NET.replace('label = ""', 'label = "Größe"').encode("latin-1")), "C") == C_ROWS
-    )
+    assert rows(opened(tmp_path, NET.replace('label = ""', 'label = "Größe"').encode("latin-1")), "C") == C_ROWS
     for content in (NET.replace("a0", "groß").encode("latin-1"), "A -> B".encode("utf-16"), b"\n# gro\xdf"):
         with pytest.raises(DocalcError, match=r"line \d: This is not UTF-8"):
             opened(tmp_path, content)

@@ -1,8 +1,11 @@
-"""Saving, and the statements of what other tools' files say about a graph: roles and positions."""
+"""Saving, and the statements of what other tools' files hold: whole tables, roles and positions."""
 
+import math
 import os
+import re
+from fractions import Fraction
 
-from docalc.algebra.scalars import is_rational
+from docalc.algebra.scalars import Rational, is_rational, number
 from docalc.errors import listed
 from docalc.formats.contents import ROLES
 from docalc.language import names
@@ -11,9 +14,12 @@ from docalc.language.arithmetic import Constants
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.scope import only_items, refusal
+from docalc.network.entries import Entries
+from docalc.network.factors import Factor, objects
 from docalc.syntax import tree
 
 _FARTHEST = 10**15
+_ENTRY = re.compile(r"([0-9]*\.?[0-9]+)(?:/(0*[1-9][0-9]*))?")
 
 
 @command('save("file")', 'P(rain) = 0.2\nsave("rain.bif")')
@@ -29,6 +35,44 @@ def _save(context: Context, inside: tree.Clause) -> None:
         raise refusal("This would overwrite the file that is being run. Choose another name.", inside)
     answer = context.answer(inside._replace(items=question)) if question else None
     save(context.network, path, answer)
+
+
+@command('cpt(P(Y | X), "row", ...)', 'var X, Y in {a, b}\nX -> Y\ncpt(P(Y | X), "0.1 0.9", "1/3 2/3")', True)
+def _cpt(context: Context, inside: tree.Clause) -> None:
+    """Gives a whole table of numbers, as a file does, so entries typed later override it. The last parent
+    runs fastest."""
+    match only_items(inside, "cpt(...)"):
+        case tree.Call("P", family), *rows if len(only_items(family, "cpt(...)", ("|",))) == 1:
+            scope = [names.variable(context.scope, node) for node in (*family.given, *family.items)]
+        case _:
+            raise refusal('A table is given as in cpt(P(Y | X), "0.1 0.9", "1/3 2/3").', inside)
+    network = context.network
+    shape = [len(network.domain(name)) for name in scope]
+    if len(set(scope)) < len(scope) or not all(network.variables[name].declared for name in scope):
+        raise refusal("A table's variables are named once each, and declared first: var X in {a, b}.", family)
+    if len(rows) != math.prod(shape[:-1]):
+        raise refusal(f"This table needs {math.prod(shape[:-1])} rows, and has {len(rows)}.", inside)
+    known: dict[str, Rational] = {}
+    table = Factor.of(scope, objects([_row(row, shape[-1], known) for row in rows]).reshape(shape))
+    for row, total in zip(rows, table.weights.sum(axis=-1, keepdims=True).flat, strict=True):
+        if total != table.scale:
+            raise refusal("This row does not sum to exactly 1.", row)
+    for parent in scope[:-1]:
+        network.add_arc(parent, scope[-1])
+    if others := [parent for parent in network.parents(scope[-1]) if parent not in scope]:
+        raise refusal(f"This table leaves out the parent {others[0]}.", family)
+    network.define(scope[-1], Entries(table))
+
+
+def _row(node: tree.Node, width: int, known: dict[str, Rational]) -> list[Rational]:
+    """The numbers in a quoted row. Large tables repeat a few of them, and those stay `known`."""
+    words = node.text.split() if isinstance(node, tree.Name) and node.quoted else []
+    for word in words:
+        if word not in known and (entry := _ENTRY.fullmatch(word)):
+            known[word] = Fraction(number(entry[1]), number(entry[2] or "1"))
+    if len(words) != width or not all(word in known for word in words):
+        raise refusal(f'A row here is {width} decimals or fractions in double quotes, like "0.25 3/4".', node)
+    return [known[word] for word in words]
 
 
 @command("roles(exposure = X, outcome = Y, adjusted = {Z})", "X -> Y\nroles(exposure = X, outcome = Y)", True)
@@ -60,6 +104,6 @@ def _positions(context: Context, inside: tree.Clause) -> None:
 
 def _coordinate(context: Context, node: tree.Node) -> float:
     value = Constants(context.scope).value(node)
-    if not is_rational(value) or abs(value) > _FARTHEST:
+    if not is_rational(value) or not -_FARTHEST < value < _FARTHEST:
         raise refusal("A coordinate is a plain number, of 15 digits at most.", node)
     return float(value)
