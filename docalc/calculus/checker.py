@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from docalc import progress
 from docalc.calculus.normal_form import normal_form
 from docalc.calculus.rules import condition
 from docalc.calculus.steps import RULES, Step
@@ -18,6 +19,7 @@ class ProofError(DocalcError):
 def check_derivation(graph: Graph, steps: Sequence[Step], question: Term, formula: Formula) -> None:
     """Refuses unless each step follows, and the last says that the question equals the formula."""
     for position, step in enumerate(steps):
+        progress.report(f"checking step {position + 1:,} of {len(steps):,}")
         if not _follows(graph, step, steps, position):
             equation = f"{text(step.left)} = {text(step.right)}"
             raise ProofError(f"Step {position + 1}, {equation}, does not follow by {step.rule}.")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from docalc import progress
 from docalc.calculus import steps
 from docalc.calculus.masks import Goal, Masks
 from docalc.calculus.moves import Law, Move, conditionals
@@ -102,6 +103,7 @@ class Derivation:
 
     def _add(self, left: Term, right: Formula, rule: str, uses: Sequence[int] = ()) -> int:
         if (left, right) not in self._positions:
+            progress.report(f"deriving: step {len(self.steps) + 1:,}")
             self._positions[left, right] = len(self.steps)
             self.steps.append(Step(left, substitute(right, {}, avoid=left.free), rule, tuple(uses)))
         return self._positions[left, right]

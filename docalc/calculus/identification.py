@@ -21,9 +21,12 @@ from docalc.formula.tree import Formula, Name, Product, Sum, Term, substitute, s
 from docalc.graph import Graph
 from docalc.graph.adjustment import adjustment
 from docalc.graph.frontdoor import front_doors
-from docalc.limits import NESTING
+from docalc.limits import NESTING, Limit
 from docalc.syntax.spelling import spell_name
 
+DERIVATION = Limit("derivation", 100_000, "terms times variables")
+
+# Making a hedge minimal takes a descent for each of its nodes.
 _HUGE_HEDGE = 400
 
 
@@ -113,6 +116,8 @@ class Identification:
         """The derivation of the formula, replayed by the checker; none if it is the question itself."""
         if not self._plan or self.formula is None:
             return ()
+        size = self._plan.terms * len(self._masks.nodes)
+        DERIVATION.check(size, "The derivation", "For the formula alone, use identify.")
         derivation = Derivation(self._masks)
         derivation.conclude(self._asked, self._plan, self._values)
         check_derivation(self.graph, derivation.steps, self.question, self.formula)
@@ -125,7 +130,7 @@ class Identification:
         if clash or self.unseen or self._stuck:
             return None
         depth = max((len(descent.scopes) for _, descent in self._descents), default=0)
-        NESTING.check(depth, "The formula", "The effect is identifiable all the same.")
+        NESTING.check(depth, "The formula")
         planner = Planner(self._moves)
         plan = planner.plan(self._goal)
         if plan and not self.source and not self._goal.given and not self.question.given:

@@ -14,11 +14,11 @@ from docalc.calculus.masks import Goal
 from docalc.calculus.moves import Move, Moves
 from docalc.limits import Limit
 
-FORMULA_TERMS = Limit("formula_terms", 5_000, "terms in one formula")
+FORMULA_NAMES = Limit("formula_names", 50_000, "names in one formula")
 
 # Trying the other moves on a goal with n ancestors takes an effort of about n squared.
 _MOST_ANCESTORS = 20
-_EFFORT = 2_000
+_EFFORT = 10_000
 
 
 class Plan(NamedTuple):
@@ -86,13 +86,13 @@ class Planner:
 
     def _better(self, best: Plan | None, move: Move) -> Plan | None:
         """The plan for the move if it beats the best so far, and else that."""
-        parts, terms = [], len(move.factors)
+        parts, terms, names = [], len(move.factors), 0
         for factor in move.factors:
             if (best and terms > best.terms) or not (part := self.plan(factor)):
                 return best
             parts.append(part)
-            terms += part.terms - 1
+            terms, names = terms + part.terms - 1, names + part.names
             if not best:
-                FORMULA_TERMS.check(terms, "The formula", "The effect is identifiable all the same.")
-        plan = Plan(terms, sum(part.names for part in parts), move, parts)
+                FORMULA_NAMES.check(names, "The formula so far")
+        plan = Plan(terms, names, move, parts)
         return plan if not best or plan[:2] < best[:2] else best

@@ -16,12 +16,16 @@ from docalc.calculus.identification import Hedge
 from docalc.calculus.models import mirrored, numbered, outline, random_table, with_causes
 from docalc.formula.tree import Term, variables
 from docalc.graph import Graph
+from docalc.limits import Limit
 from docalc.network.expressions import Const, Expr, Op, Var, operation
 from docalc.network.mechanisms import Bernoulli, Equation
 from docalc.network.network import Network
 
+WITNESS_CELLS = Limit("witness_cells", 20_000, "cells in its observed distribution")
+
 _FAIR, _RARE = Bernoulli(Const(Fraction(1, 2))), Bernoulli(Const(Fraction(1, 10)))
-_CONDITIONAL_TRIES = 12
+# How many of the other edges each further try for a conditional question puts to use.
+_SHARES = (1, *[0.5, 0.8] * 8)
 
 Edge = tuple[str, str]
 
@@ -47,13 +51,12 @@ def hedge_pairs(graph: Graph, question: Term, hedge: Hedge) -> Iterator[Pair]:
         while node in towards_ends and node not in carrying:
             carrying[node] = towards_ends[node]
             node = carrying[node]
-    yield _Parities(graph, hedge, list(carrying.items()), []).pair()
+    yield _Parities(graph, hedge, list(carrying.items())).pair()
     rng = random.Random(0)
-    for attempt in range(_CONDITIONAL_TRIES if question.given else 0):
-        arcs, causes = (
-            [e for e in edges if not attempt or rng.random() < 0.6] for edges in (scope.arcs, scope.bidirected)
-        )
-        yield _Parities(graph, hedge, list(dict.fromkeys([*carrying.items(), *arcs])), causes).pair()
+    for share in _SHARES if question.given else ():
+        arcs = [arc for arc in scope.arcs if rng.random() < share and arc not in carrying.items()]
+        causes = [edge for edge in scope.bidirected if rng.random() < share]
+        yield _Parities(graph, hedge, list(carrying.items()), arcs, causes).pair()
 
 
 def _forest(roots: Sequence[str], beside: Callable[[str], Iterable[str]], within: Collection[str]) -> list[Edge]:
@@ -69,24 +72,39 @@ def _forest(roots: Sequence[str], beside: Callable[[str], Iterable[str]], within
 
 
 class _Parities:
-    """The two models, with second bits that run along the `carrying` arcs and have the `shared` hidden causes."""
+    """The two models, whose second bits run along the `carrying` arcs.
 
-    def __init__(self, graph: Graph, hedge: Hedge, carrying: Sequence[Edge], shared: Sequence[Edge]) -> None:
+    Further `arcs` and hidden `causes` are added in to the second bits, and from outside the hedge to the parity of S.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        hedge: Hedge,
+        carrying: Sequence[Edge],
+        arcs: Sequence[Edge] = (),
+        causes: Sequence[Edge] = (),
+    ) -> None:
         self.inner, self.outer = inner, outer = hedge
-        self.carrying = carrying
         self.forest = _forest(inner, graph.parents, outer)
         tree = _forest(inner[:1], graph.spouses, inner) + _forest(inner, graph.spouses, outer)
-        touched = {node for edge in shared for node in edge}.union(head for _, head in carrying)
-        carriers = graph.sorted(touched.union(tail for tail, _ in carrying if tail not in inner))
+        graph, fair = with_causes(graph, tree, "U")
+        self.fair = dict(zip(fair, tree, strict=True))
+        graph, shared = with_causes(graph, causes, "W")
+        added = [*arcs, *((cause, node) for cause, edge in zip(shared, causes, strict=True) for node in edge)]
+        self.flips = [(tail, head) for tail, head in added if head in inner and tail not in outer]
+        self.carrying = [*carrying, *(arc for arc in added if arc not in self.flips)]
+        tails = {tail for tail, _ in (*self.carrying, *self.flips)}.difference(inner, shared)
+        carriers = graph.sorted(tails.union(head for _, head in self.carrying))
+        self.graph, (flip, *noises) = with_causes(graph, [(node,) for node in (inner[0], *carriers)], "N")
+        self.flips.append((flip, inner[0]))
+        self.noises = dict(zip(carriers, noises, strict=True))
+        self.rare = {flip, *noises, *shared}
         self.involved = graph.sorted({*outer, *carriers})
         self.two_bits = set(outer).intersection(carriers)
-        graph, fair = with_causes(graph, tree, "U")
-        rare = [inner[:1], *((node,) for node in carriers), *shared]
-        self.graph, (self.flip, *noises) = with_causes(graph, rare, "N")
-        self.fair = dict(zip(fair, tree, strict=True))
-        self.noises = dict(zip(noises, rare[1:], strict=True))
 
     def pair(self) -> Pair:
+        WITNESS_CELLS.check(2 ** (len(self.involved) + len(self.two_bits)), "A witness to verify")
         return Pair(self._model(listening=True), self._model(listening=False), self.involved)
 
     def _model(self, listening: bool) -> Network:
@@ -99,7 +117,7 @@ class _Parities:
                 case [first, second]:
                     network.define(node, Equation(Op("+", (first, Op("*", (Const(2), second))))))
                 case _:
-                    network.define(node, _RARE if node == self.flip or node in self.noises else _FAIR)
+                    network.define(node, _RARE if node in self.rare else _FAIR)
         return network
 
     def _first_bits(self, listening: bool) -> dict[str, list[Expr]]:
@@ -111,17 +129,18 @@ class _Parities:
         for bit, node, other in edges:
             if listening or node not in self.inner or other in self.inner:
                 inputs[node].append(bit)
-        inputs[self.inner[0]].append(Var(self.flip))
+        for tail, head in self.flips:
+            inputs[head].append(Var(tail))
         return inputs
 
     def _second_bits(self) -> dict[str, list[Expr]]:
-        inputs: dict[str, list[Expr]] = {}
-        for noise, nodes in self.noises.items():
-            for node in nodes:
-                inputs.setdefault(node, []).append(Var(noise))
+        inputs: dict[str, list[Expr]] = {node: [] for node in self.noises}
         for tail, head in self.carrying:
-            inputs[head] += [self._first(tail)] * (tail in self.inner) + [self._second(tail)] * (tail in inputs)
-        return inputs
+            if tail in self.inner:
+                inputs[head].append(self._first(tail))
+            if tail not in self.inner or tail in self.two_bits:
+                inputs[head].append(self._second(tail))
+        return {node: [*bits, Var(self.noises[node])] for node, bits in inputs.items()}
 
     def _first(self, node: str) -> Expr:
         return Op("in", (Var(node), Const(frozenset({1, 3})))) if node in self.two_bits else Var(node)
@@ -130,11 +149,14 @@ class _Parities:
         return Op(">=", (Var(node), Const(2))) if node in self.two_bits else Var(node)
 
 
-def mirror_pair(graph: Graph, latent: str) -> Pair:
-    """A random model, and the same with the two values of a latent variable exchanged."""
+def mirror_pairs(graph: Graph, latent: str) -> Iterator[Pair]:
+    """A few random models, each with a copy in which the two values of a latent variable are exchanged."""
+    observed = graph.sorted(set(graph.nodes) - graph.latent)
+    WITNESS_CELLS.check(2 ** len(observed), "A witness to verify")
     full, rng = with_causes(graph, graph.bidirected, "U")[0], random.Random(0)
-    first, second = (outline(full, dict.fromkeys(full.nodes, numbered(2))) for _ in range(2))
-    for node in full.order:
-        first.define(node, table := random_table(first, node, rng, 100))
-        second.define(node, mirrored(table, latent))
-    return Pair(first, second, graph.sorted(set(graph.nodes) - graph.latent))
+    for grain in 10, 100, 1000:
+        first, second = (outline(full, dict.fromkeys(full.nodes, numbered(2))) for _ in range(2))
+        for node in full.order:
+            first.define(node, table := random_table(first, node, rng, grain))
+            second.define(node, mirrored(table, latent))
+        yield Pair(first, second, observed)

@@ -7,30 +7,24 @@ from collections.abc import Iterable, Sequence
 from docalc.algebra.printing import written
 from docalc.answers.identification import Obstacle, Witness
 from docalc.calculus.identification import Hedge, Identification
-from docalc.calculus.witnesses import Pair, hedge_pairs, mirror_pair
+from docalc.calculus.witnesses import Pair, hedge_pairs, mirror_pairs
 from docalc.errors import LimitError, listed
 from docalc.formats.dc import dc_text
 from docalc.formula.tree import Name, Term, term, variables
 from docalc.inference.posterior import Distribution, distribution, posing
-from docalc.limits import Limit
 from docalc.network.expressions import Var, equals
 from docalc.network.network import Network
 from docalc.syntax.spelling import spell_name
-
-WITNESS_CELLS = Limit("witness_cells", 20_000, "cells in its observed distribution")
 
 
 def obstacle(found: Identification) -> Obstacle:
     """The reason why a question about the observed distribution has no formula."""
     hedge, graph = found.hedge, found.graph
     reasons = [_confounding(found.reduced, hedge) if hedge else _latent(found.unseen)]
+    question = found.question if graph.latent.isdisjoint(variables(found.question.names)) else found.reduced
+    pairs = hedge_pairs(graph.projection(), found.reduced, hedge) if hedge else mirror_pairs(graph, found.unseen[0])
     try:
-        if hedge:
-            pairs: Iterable[Pair] = hedge_pairs(graph.projection(), found.reduced, hedge)
-        else:
-            WITNESS_CELLS.check(2 ** (len(graph.nodes) - len(graph.latent)), "A witness to verify")
-            pairs = [mirror_pair(graph, found.unseen[0])]
-        witness = next(filter(None, (_verified(pair, found.question) for pair in pairs)), None)
+        witness = next(filter(None, (_verified(pair, question) for pair in pairs)), None)
     except LimitError as error:
         return Obstacle((*reasons, f"No witness is given. {error.message}"), hedge)
     if not witness:
@@ -67,11 +61,11 @@ def _verified(pair: Pair, question: Term) -> Witness | None:
     """The pair as a witness, if its observed distributions are equal and positive and its answers differ."""
     models = pair.first, pair.second
     cells = math.prod(len(pair.first.domain(node)) for node in pair.involved)
-    WITNESS_CELLS.check(cells, "A witness to verify")
     first, second = (_distribution(model, pair.involved, {}, {}) for model in models)
     if first != second or sum(map(bool, first.values())) < cells:
         return None
-    of, given, do = ([name.variable for name in part] for part in (question.of, question.given, question.do))
+    parts = question.of, question.given, question.do
+    of, given, do = ([name.variable for name in part] for part in parts)
     # An observed node that is not involved is a coin that nothing reads.
     matter = {*pair.involved, *pair.first.latent}
     choices = [range(len(pair.first.domain(node)) if node in matter else 1) for node in given + do]

@@ -10,12 +10,13 @@ from docalc.formula.json_tree import json_tree
 from docalc.formula.letters import Letters
 from docalc.formula.tree import Formula
 from docalc.render.blocks import Block, Inline, Line, Math, Style, Verbatim, fields, layout
+from docalc.render.layouts import values  # noqa: F401 (it registers Comparison)
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
 from docalc.render.layouts.separation import path_blocks, path_fields
 from docalc.render.mathematics import code
 
 _WRITERS = {Style.PLAIN: text.text, Style.UNICODE: text.unicode, Style.LATEX: latex.latex}
-_LONG_MODEL = 60
+_LONG_MODEL = 100
 
 
 def formula_math(formula: Formula, letters: Letters, style: Style) -> Math:
@@ -74,9 +75,14 @@ def _obstacle(obstacle: Obstacle, letters: Letters, style: Style) -> Iterator[Bl
     for place, model, value in zip(("first", "second"), witness.models, witness.values, strict=True):
         yield Line(Math(f"{at} = {value}"), f" in the {place}{'.' if is_long else ':'}", indent=1)
         if not is_long:
-            yield Verbatim(model, indent=2)
+            yield _model(model)
     if is_long:
         yield Line("They are long, so they are given only by --json, and in Python as .witness.", indent=1)
+
+
+def _model(model: str) -> Verbatim:
+    """A model's statements, without comments and empty lines."""
+    return Verbatim("\n".join(line for line in model.splitlines() if line and not line.startswith("#")), indent=2)
 
 
 def _equation_fields(equation: Equation, letters: Letters) -> dict[str, object]:
@@ -152,7 +158,7 @@ def _graph_check(verdict: GraphCheck, style: Style) -> Iterator[Block]:
     yield from (heading, *rest, *grounds) if verdict.holds else (heading, *grounds, *rest)
     if verdict.counter_model:
         yield Line("in this model of the graph:", indent=1)
-        yield Verbatim(verdict.counter_model, indent=2)
+        yield _model(verdict.counter_model)
 
 
 @fields.register

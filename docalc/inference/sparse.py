@@ -1,0 +1,34 @@
+"""Matrix products that skip zeros. Real networks are full of them, and each exact operation is dear."""
+
+import numpy as np
+
+from docalc.network.factors import Array
+
+# Finding a pair of non-zero weights costs about as much as multiplying it.
+_MOST_DENSITY = 0.5
+_CHUNK = 200_000
+
+
+def sifted_product(left: Array, right: Array) -> Array:
+    """`left @ right` for stacks of matrices, multiplying only where neither weight is 0 if that is rare enough."""
+    if left.dtype != object:
+        return np.matmul(left, right)
+    (batches, rows, depth), columns = left.shape, right.shape[2]
+    in_left, in_right = left.astype(bool), right.astype(bool)
+    if (in_left.sum(1) * in_right.sum(2)).sum() > _MOST_DENSITY * left.size * columns:
+        return np.matmul(left, right)
+    left, in_left = left.reshape(-1, depth), in_left.reshape(-1, depth)
+    right, in_right = right.transpose(0, 2, 1).ravel(), np.ascontiguousarray(in_right.transpose(0, 2, 1))
+    result = np.zeros(batches * rows * columns, dtype=object)
+    step = max(1, _CHUNK // (depth * columns))
+    for start in range(0, len(left), step):
+        lines = np.arange(start, min(start + step, len(left)))
+        pairs = np.flatnonzero(in_left[lines, None, :] & in_right[lines // rows])
+        if len(pairs):
+            line, place = np.divmod(pairs, columns * depth)
+            line += start
+            products = left[line, place % depth] * right[line // rows * (columns * depth) + place]
+            cells = pairs // depth
+            firsts = np.flatnonzero(np.concatenate(([True], cells[1:] != cells[:-1])))
+            result[cells[firsts] + start * columns] = np.add.reduceat(products, firsts)
+    return result.reshape(batches, rows, columns)
