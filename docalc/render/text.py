@@ -7,6 +7,7 @@ from unicodedata import combining, east_asian_width
 from docalc.render.blocks import Block, Grid, Inline, Line, Picture, Style, Verbatim
 
 _BAR_WIDTH = 20
+_NARROWEST = 30
 _COLOURS = {"good": "32", "bad": "31", "note": "2", "title": "1"}
 # A terminal would obey these if a file's names held them.
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
@@ -18,7 +19,7 @@ def as_text(blocks: Iterable[Block], style: Style, colour: bool = False, columns
     for block in _without_pictures(blocks):
         margin = "  " * block.indent
         shade = _COLOURS.get(block.tone) if colour and isinstance(block, Line) else None
-        for line in _lines(block, style, columns and max(columns - len(margin), _BAR_WIDTH)):
+        for line in _lines(block, style, columns and max(columns - len(margin), _NARROWEST)):
             line = (margin + harmless(line)).rstrip()
             lines.append(f"\x1b[{shade}m{line}\x1b[0m" if shade else line)
     return "\n".join(lines)
@@ -55,7 +56,7 @@ def _lines(block: Line | Grid | Verbatim, style: Style, columns: int | None) -> 
                 return [piece for line in lines for piece in _wrapped(line, columns)]
             return lines
         case Grid():
-            return _grid(block, style)
+            return _grid(block, style, columns)
     return block.text.splitlines()
 
 
@@ -69,10 +70,14 @@ def _inline(part: Inline) -> str:
     return part if isinstance(part, str) else part.text
 
 
-def _grid(grid: Grid, style: Style) -> Iterator[str]:
+def _grid(grid: Grid, style: Style, columns: int | None) -> Iterator[str]:
     header = [list(map(_inline, grid.header))] if grid.header else []
     rows = [list(map(_inline, row)) for row in grid.rows]
     widths = [max(map(width, column)) for column in zip(*header, *rows, strict=True)]
     bars = list(map(bar, grid.bars)) if grid.bars and style is Style.UNICODE else [""] * len(rows)
+    margin = sum(widths[:-1]) + 2 * len(widths[:-1])
+    ends_in_prose = not grid.bars and all(isinstance(row[-1], str) for row in grid.rows)
     for row, end in zip(header + rows, [""] * len(header) + bars, strict=True):
+        row[-1], *rest = _wrapped(row[-1], max(columns - margin, _NARROWEST)) if columns and ends_in_prose else row[-1:]
         yield "  ".join([*(cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)), end])
+        yield from (" " * margin + line for line in rest)

@@ -128,7 +128,8 @@ class Session:
         self._tell("Enter runs each step. You may ask your own questions in between. Ctrl-C ends the tour.")
         try:
             for passage in passages(tour_source()):
-                self._console.say(Line(), *map(Line, passage.prose))
+                if passage.prose:
+                    self._console.say(Line(), *map(Line, passage.prose))
                 while passage.text and (text := self._prompt.read(passage.text)) != passage.text:
                     self._run(text)
                 self._run(passage.text)

@@ -1,0 +1,37 @@
+"""A picture of the graph."""
+
+import os
+from dataclasses import dataclass
+from functools import partial
+
+from docalc.answers.base import Answer
+from docalc.formats import graphviz, tikz
+from docalc.formats.diagram import Diagram
+from docalc.formats.pictures import save_picture
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Drawing(Answer):
+    """A diagram. It is shown as its `source`, `dot` or `tikz`, if one is named. `file` is where it was written."""
+
+    diagram: Diagram
+    source: str = ""
+    file: str = ""
+
+    def to_dot(self) -> str:
+        """The picture for Graphviz."""
+        return graphviz.dot(self.diagram)
+
+    def to_tikz(self) -> str:
+        """The picture for LaTeX."""
+        return tikz.tikz(self.diagram)
+
+    def to_svg(self) -> str:
+        """The picture as SVG, which needs the `draw` extra."""
+        return graphviz.image(self.diagram, "svg").decode()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the picture in the form that the file's ending names. SVG, PNG and PDF need the `draw` extra."""
+        images = {f".{form}": partial(graphviz.image, self.diagram, form) for form in ("svg", "png", "pdf")}
+        sources = {".dot": self.to_dot, ".gv": self.to_dot, ".tex": self.to_tikz, ".tikz": self.to_tikz}
+        save_picture(os.fspath(path), {**images, **sources})
