@@ -6,45 +6,93 @@ Names are imported on first use, so that the command line starts without what a 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from docalc.answers.base import Answer, Verdict
-from docalc.errors import DocalcError, LimitError, UndefinedError
-from docalc.limits import set_limit
+from docalc import hooks
 
 if TYPE_CHECKING:
+    from docalc.answers.adjustment import Sets
+    from docalc.answers.base import Answer, Verdict
+    from docalc.answers.bounds import Bounds
+    from docalc.answers.identification import Estimand
+    from docalc.answers.pictures import Drawing
+    from docalc.answers.separation import Paths, Separation
     from docalc.answers.values import Table, Value
+    from docalc.api.display import draw
+    from docalc.api.identification import derive, identify
+    from docalc.errors import DocalcError, LimitError, UndefinedError
     from docalc.graph import Graph
+    from docalc.limits import set_limit
     from docalc.model import Model, load
+    from docalc.questions.adjustment import adjustments, adjusts, frontdoor, frontdoors, instruments, separators
+    from docalc.questions.causes import dependence
+    from docalc.questions.implications import independencies
+    from docalc.questions.structure import cpdag, equivalent, equivalents
 
 __version__ = "0.1.0"
-
-_HOMES = {
-    "Graph": "graph",
-    "Model": "model",
-    "Table": "answers.values",
-    "Value": "answers.values",
-    "load": "model",
-}
 __all__ = [
     "Answer",
+    "Bounds",
     "DocalcError",
+    "Drawing",
+    "Estimand",
     "Graph",
     "LimitError",
     "Model",
+    "Paths",
+    "Separation",
+    "Sets",
     "Table",
     "UndefinedError",
     "Value",
     "Verdict",
+    "adjustments",
+    "adjusts",
+    "cpdag",
+    "dependence",
+    "derive",
+    "draw",
+    "equivalent",
+    "equivalents",
+    "frontdoor",
+    "frontdoors",
+    "identify",
+    "independencies",
+    "instruments",
     "load",
+    "separators",
     "set_limit",
 ]
 
-Answer.view = lambda answer, form: import_module("docalc.render").view(answer, form)
+_HOMES = {
+    "answers.adjustment": "Sets",
+    "answers.base": "Answer Verdict",
+    "answers.bounds": "Bounds",
+    "answers.identification": "Estimand",
+    "answers.pictures": "Drawing",
+    "answers.separation": "Paths Separation",
+    "answers.values": "Table Value",
+    "api.display": "draw",
+    "api.identification": "derive identify",
+    "errors": "DocalcError LimitError UndefinedError",
+    "graph": "Graph",
+    "limits": "set_limit",
+    "model": "Model load",
+    "questions.adjustment": "adjustments adjusts frontdoor frontdoors instruments separators",
+    "questions.causes": "dependence",
+    "questions.implications": "independencies",
+    "questions.structure": "cpdag equivalent equivalents",
+    "notebook": "load_ipython_extension",
+}
+
+hooks.answer_view = lambda answer, form: import_module("docalc.render").view(answer, form)
+hooks.graph_markdown = lambda graph: import_module("docalc.api.display").graph_markdown(graph)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'docalc' has no attribute {name!r}")
-    return getattr(import_module(f"docalc.{_HOMES[name]}"), name)
+    for module, names in _HOMES.items():
+        if name in names.split():
+            globals()[name] = getattr(import_module(f"docalc.{module}"), name)
+            return globals()[name]
+    raise AttributeError(f"module 'docalc' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

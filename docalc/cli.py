@@ -51,6 +51,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     )
     add("-i", dest="interactive", action="store_true", help="then stay in the REPL")
     add("-o", "--save", metavar="FILE", help="then save the model, in the format that the file's ending names")
+    add("--sheet", metavar="FILE", help="write MODEL with its comments and answers as a solution sheet: .md or .tex")
     add("--json", action="store_true", help="print each answer or error as one JSON object")
     add("--version", action="version", version=f"docalc {__version__}")
     return parser.parse_intermixed_args(argv)
@@ -72,7 +73,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _session(arguments: argparse.Namespace, console: Console) -> int:
-    idle = not (arguments.models or arguments.texts or arguments.save)
+    idle = not (arguments.models or arguments.texts or arguments.save or arguments.sheet)
     interactive = arguments.interactive or (idle and sys.stdin.isatty())
     model = None
     if not (idle and interactive):
@@ -93,8 +94,15 @@ def _session(arguments: argparse.Namespace, console: Console) -> int:
 
 
 def _script(model: Model, arguments: argparse.Namespace, console: Console) -> None:
+    if arguments.sheet and (len(arguments.models) != 1 or arguments.models == ["-"]):
+        raise DocalcError("--sheet needs one file or example to make the sheet from.")
     for name in arguments.models:
-        if name == "-":
+        if arguments.sheet:
+            sheet = model.sheet(name)
+            sheet.save(arguments.sheet)
+            for answer in sheet.answers:
+                console.count(answer)
+        elif name == "-":
             console.show_all(model.run(_standard_input()))
         elif os.path.isfile(name):
             console.show_all(model.run_file(name))
@@ -104,7 +112,7 @@ def _script(model: Model, arguments: argparse.Namespace, console: Console) -> No
         console.show_all(model.run(text))
     if arguments.save:
         model.save(arguments.save)
-    elif not (console.answers or arguments.texts or "-" in arguments.models):
+    elif not (console.answers or arguments.texts or arguments.sheet or "-" in arguments.models):
         if not arguments.interactive and (not arguments.models or _pipe_has_text()):
             console.show_all(model.run(_standard_input()))
         if arguments.models and not console.answers:

@@ -1,10 +1,10 @@
 """What all answers share."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
+from docalc import hooks
 from docalc.errors import DocalcError
 
 
@@ -15,22 +15,19 @@ class Answer:
     question: str = ""
     notes: tuple[str, ...] = ()
 
-    view: ClassVar[Callable[["Answer", str], str]]
-    """Writes an answer in a named form. The package sets it, since rendering is a floor above."""
-
     def __repr__(self) -> str:
-        return Answer.view(self, "plain")
+        return hooks.answer_view(self, "plain")
 
     def _repr_markdown_(self) -> str:
-        return Answer.view(self, "markdown")
+        return hooks.answer_view(self, "markdown")
 
     def to_latex(self) -> str:
         """The answer as the body of a LaTeX document."""
-        return Answer.view(self, "latex")
+        return hooks.answer_view(self, "latex")
 
     def to_json(self) -> dict[str, Any]:
         """The object that `docalc --json` prints."""
-        fields: dict[str, Any] = json.loads(Answer.view(self, "json"))
+        fields: dict[str, Any] = json.loads(hooks.answer_view(self, "json"))
         return fields
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from docalc.answers.base import Answer, Verdict
+from docalc.graph import Graph
 from docalc.graph.paths import Path
 
 
@@ -19,3 +20,7 @@ class Paths(Answer):
 
     paths: tuple[Path, ...]
     complete: bool
+    graph: Graph
+    """The graph before `do` cuts it."""
+    given: tuple[str, ...]
+    do: tuple[str, ...]

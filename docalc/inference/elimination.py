@@ -1,18 +1,20 @@
 """The one elimination routine. It runs a plan on arrays of any objects that add and multiply."""
 
-import math
 from collections.abc import Callable, Collection, Hashable, Sequence
 
 import numpy as np
 
 from docalc import progress
 from docalc.inference.planning import Plan
+from docalc.inference.sparse import sifted_product
 from docalc.network.factors import Array, Factor
 
 Multiply = Callable[[Factor, Factor | None, Collection[Hashable]], Factor]
 
 # A move with fewer multiplications than this is over before anyone could read a report of it.
 _WORTH_REPORTING = 100_000
+# With fewer than this, looking for zeros takes longer than multiplying by them.
+_WORTH_SIFTING = 1_500
 
 
 def eliminate(factors: Sequence[Factor], plan: Plan, multiply: Multiply) -> Factor:
@@ -31,20 +33,31 @@ def product(first: Factor, second: Factor | None, dropped: Collection[Hashable])
     """The product of two factors, or the one factor, with some variables summed out."""
     if second is None:
         return _summed(first, dropped)
-    shared = [variable for variable in first.scope if variable in second.scope]
-    inner = [variable for variable in shared if variable in dropped]
-    if len(inner) < len(dropped):
-        alone = set(dropped).difference(inner)
-        first, second = _summed(first, alone), _summed(second, alone)
-    batch = [variable for variable in shared if variable not in dropped]
-    rows = [variable for variable in first.scope if variable not in shared]
-    columns = [variable for variable in second.scope if variable not in shared]
-    left, right = aligned(first, batch + rows + inner), aligned(second, batch + inner + columns)
-    outer, last = left.shape[: len(batch) + len(rows)], right.shape[len(batch) + len(inner) :]
-    batches, depth = math.prod(outer[: len(batch)]), math.prod(left.shape[len(outer) :])
-    weights = left.reshape(batches, -1, depth) @ right.reshape(batches, depth, -1)
-    scale, symbolic = first.scale * second.scale, first.symbolic or second.symbolic
-    return Factor(batch + rows + columns, weights.reshape(outer + last), scale, symbolic)
+    own, other = first.scope, second.scope
+    # Axes of both factors are a batch of matrices, or else, if summed out, the matrices' inner dimension.
+    batch, inner, rows, other_batch, other_inner = [], [], [], [], []
+    batches = depth = 1
+    for axis, size in enumerate(first.weights.shape):
+        if (variable := own[axis]) not in other:
+            rows.append(axis)
+        elif variable in dropped:
+            inner.append(axis)
+            other_inner.append(other.index(variable))
+            depth *= size
+        else:
+            batch.append(axis)
+            other_batch.append(other.index(variable))
+            batches *= size
+    if len(inner) < len(dropped) and (alone := (set(own) ^ set(other)).intersection(dropped)):
+        return product(_summed(first, alone), _summed(second, alone), dropped)
+    columns = [axis for axis, variable in enumerate(other) if variable not in own]
+    outer = batch + rows
+    left, right = first.weights.transpose(outer + inner), second.weights.transpose(other_batch + other_inner + columns)
+    shape = left.shape[: len(outer)] + right.shape[right.ndim - len(columns) :]
+    left, right = left.reshape(batches, -1, depth), right.reshape(batches, depth, -1)
+    weights = left @ right if left.size * right.shape[2] < _WORTH_SIFTING else sifted_product(left, right)
+    scope = (*map(own.__getitem__, outer), *map(other.__getitem__, columns))
+    return Factor(scope, weights.reshape(shape), first.scale * second.scale, first.symbolic or second.symbolic)
 
 
 def aligned(factor: Factor, scope: Sequence[Hashable]) -> Array:

@@ -5,21 +5,23 @@ is costly, weighted min-fill (Kjærulff 1990) is tried too, with ties broken at 
 stays small beside the work that it may save.
 """
 
-import heapq
 import math
 import random
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from docalc.limits import CELLS, OPERATIONS
-
-Scope = Sequence[Hashable]
+from docalc.network.factors import Factor
 
 # What one round of min-fill costs for each variable, counted in multiplications.
 _PLANNING_COST = 600
 _MOST_ROUNDS = 24
 _MOST_PLANNED_VARIABLES = 15_000
 _MOST_NEIGHBOURS = 40
+# A product costs the more, the longer its two numbers are; one word is the least that a number takes.
+_WORD = 64
+_BITS_PER_EFFORT = 250_000
 
 
 class Move(NamedTuple):
@@ -35,161 +37,180 @@ class Move(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """Moves whose last result is the answer, with their multiplications and their largest table."""
+    """Moves whose last result is the answer, their multiplications, and their largest table.
+
+    `effort` counts a multiplication of long numbers as several.
+    """
 
     moves: list[Move]
     cost: int
     largest: int
+    effort: int
 
     def require_affordable(self, slowness: int = 1) -> None:
         """Refuses a plan that is past the limits."""
         advice = "Observe more variables, or ask about fewer at once."
         CELLS.check(self.largest, "This exact computation", advice)
-        OPERATIONS.check(self.cost * slowness, "This exact computation", advice)
+        OPERATIONS.check(self.effort * slowness, "This exact computation", advice)
+
+    @property
+    def is_costly(self) -> bool:
+        """Whether more thought is likely to pay."""
+        return self.effort > _PLANNING_COST * len(self.moves)
 
 
-def quick_plan(scopes: Sequence[Scope], sizes: Mapping[Hashable, int], keep: Scope) -> Plan:
-    """A plan that sums out all but the kept variables."""
-    return _scheduled(scopes, sizes, keep, _Graph(scopes, sizes, keep).smallest_first())
+class Planner:
+    """Plans the product of some factors. Variables are numbered, so that no choice depends on a hash."""
 
-
-def is_costly(plan: Plan) -> bool:
-    """Whether more thought is likely to pay."""
-    return plan.cost > _PLANNING_COST * len(plan.moves)
-
-
-def improved(plan: Plan, scopes: Sequence[Scope], sizes: Mapping[Hashable, int], keep: Scope) -> Plan:
-    """The cheapest of this plan and of some by min-fill."""
-    draw = random.Random(0)
-    for spent in range(min(_MOST_ROUNDS, 1 + _MOST_PLANNED_VARIABLES // len(scopes))):
-        hopeless = spent > 1 and plan.cost > 1000 * OPERATIONS.most
-        if hopeless or plan.cost < (1 + 4 * spent) * _PLANNING_COST * len(scopes):
-            break
-        order = _Graph(scopes, sizes, keep).least_fill_first(draw if spent else None)
-        plan = min(plan, _scheduled(scopes, sizes, keep, order), key=lambda other: other.cost)
-    return plan
-
-
-class _Graph:
-    """Which variables share a factor. They are numbered, so that no choice depends on a hash."""
-
-    def __init__(self, scopes: Sequence[Scope], sizes: Mapping[Hashable, int], keep: Scope) -> None:
+    def __init__(self, factors: Sequence[Factor], keep: Sequence[Hashable]) -> None:
         numbers: dict[Hashable, int] = {}
-        self.near: list[set[int]] = []
-        for scope in scopes:
-            members = [numbers.setdefault(variable, len(numbers)) for variable in scope]
-            self.near += [set() for _ in range(len(numbers) - len(self.near))]
-            for member in members:
-                self.near[member].update(members)
-        for member, near in enumerate(self.near):
-            near.remove(member)
-        self.names = list(numbers)
-        self.sizes = [sizes[variable] for variable in numbers]
-        self.free = [variable not in keep for variable in numbers]
+        self._sizes: list[int] = []
+        self._holders: list[int] = []
+        self._near: list[set[int]] = []
+        self._scopes: list[set[int]] = []
+        for factor in factors:
+            scope = set()
+            for variable, size in zip(factor.scope, factor.weights.shape, strict=False):
+                if variable not in numbers:
+                    numbers[variable] = len(numbers)
+                    self._sizes.append(size)
+                    self._holders.append(0)
+                    self._near.append(set())
+                scope.add(numbers[variable])
+            for member in scope:
+                self._holders[member] += 1
+                self._near[member] |= scope
+            self._scopes.append(scope)
+        self._factors = factors
+        self._names = list(numbers)
+        self._free = [variable not in keep for variable in numbers]
 
-    def smallest_first(self) -> list[Hashable]:
-        near, free, size = self.near, self.free, self.sizes.__getitem__
-        cells = [math.prod(map(size, others)) for others in near]
-        waiting = sorted((cells[v], v) for v in range(len(near)) if free[v])
+    def quick(self) -> Plan:
+        """A plan that sums out all but the kept variables."""
+        return self._scheduled(self._smallest_first())
+
+    def improved(self, plan: Plan) -> Plan:
+        """The cheapest of this plan and of some by min-fill."""
+        draw, count = random.Random(0), len(self._scopes)
+        for spent in range(min(_MOST_ROUNDS, 1 + _MOST_PLANNED_VARIABLES // count)):
+            hopeless = spent > 1 and plan.cost > 1000 * OPERATIONS.most
+            if hopeless or plan.effort < (2 + 6 * spent) * _PLANNING_COST * count:
+                break
+            rival = self._scheduled(self._least_fill_first(draw if spent else None))
+            plan = rival if rival.effort < plan.effort else plan
+        return plan
+
+    def _smallest_first(self) -> list[int]:
+        """Next goes the variable that leaves the smallest table. Each is its own neighbour here."""
+        near, free, size = list(map(set, self._near)), self._free.copy(), self._sizes.__getitem__
+        cells = [math.prod(map(size, others)) // size(v) for v, others in enumerate(near)]
+        waiting = sorted(zip(cells, range(len(near)), strict=True))
         order = []
         while waiting:
-            score, v = heapq.heappop(waiting)
+            score, v = heappop(waiting)
             if not free[v] or score != cells[v]:
                 continue
             free[v] = False
-            order.append(self.names[v])
-            if len(near[v]) > _MOST_NEIGHBOURS:
+            order.append(v)
+            others = near[v]
+            others.remove(v)
+            if len(others) > _MOST_NEIGHBOURS:
                 break
-            for u in near[v]:
-                added = near[v] - near[u]
-                added.remove(u)
+            for u in others:
                 near[u].remove(v)
                 cells[u] //= size(v)
-                if added:
+                if added := others - near[u]:
                     near[u] |= added
                     cells[u] *= math.prod(map(size, added))
-                heapq.heappush(waiting, (cells[u], u))
+                heappush(waiting, (cells[u], u))
         return order
 
-    def least_fill_first(self, draw: random.Random | None) -> list[Hashable]:
-        near, free, size = self.near, self.free, self.sizes.__getitem__
+    def _least_fill_first(self, draw: random.Random | None) -> list[int]:
+        """Next goes the variable that joins the fewest pairs of values that were apart."""
+        near, free, size = list(map(set, self._near)), self._free.copy(), self._sizes.__getitem__
         luck = [draw.uniform(1, 2) if draw else 1 for _ in near]
 
         def score(v: int) -> tuple[float, float, int]:
-            others = near[v]
+            others, fill = near[v], 0
             if len(others) > _MOST_NEIGHBOURS:
                 return math.inf, len(others), v
-            fill = sum(size(u) * (sum(map(size, others - near[u])) - size(u)) for u in others)
+            for u in others:
+                fill += size(u) * sum(map(size, others - near[u]))
             return fill * luck[v], math.prod(map(size, others)) * luck[v], v
 
         scores = list(map(score, range(len(near))))
         waiting = sorted(scores)
         order = []
         while waiting:
-            entry = heapq.heappop(waiting)
+            entry = heappop(waiting)
             v = entry[2]
             if not free[v] or entry != scores[v]:
                 continue
             free[v] = False
-            order.append(self.names[v])
-            if len(near[v]) > _MOST_NEIGHBOURS:
+            order.append(v)
+            others = near[v]
+            others.remove(v)
+            if len(others) > _MOST_NEIGHBOURS:
                 break
-            touched = set(near[v])
-            for u in near[v]:
-                near[u].remove(v)
-            for u in near[v]:
-                for other in near[v] - near[u] - {u}:
+            touched = set(others)
+            for u in others:
+                for other in others - near[u]:
                     touched |= near[u] & near[other]
                     near[u].add(other)
                     near[other].add(u)
+                near[u].remove(v)
+            touched.discard(v)
             for u in touched:
                 scores[u] = score(u)
-                heapq.heappush(waiting, scores[u])
+                heappush(waiting, scores[u])
         return order
 
+    def _scheduled(self, order: list[int]) -> Plan:
+        """Turns an order into moves. A factor waits in the bucket of its first variable, and the smallest two go first.
 
-def _scheduled(scopes: Sequence[Scope], sizes: Mapping[Hashable, int], keep: Scope, order: Scope) -> Plan:
-    """Turns an order of variables into moves. A variable is summed out as soon as one factor alone has it."""
-    size = sizes.__getitem__
-    members = [set(scope) for scope in scopes]
-    cells = [math.prod(map(size, scope)) for scope in scopes]
-    holders: dict[Hashable, set[int]] = {variable: {-1} for variable in keep}
-    for number, scope in enumerate(scopes):
-        for variable in scope:
-            holders.setdefault(variable, set()).add(number)
-    moves: list[Move] = []
-    alive = set(range(len(scopes)))
-
-    def join(first: int, second: int | None) -> int:
-        union = members[first] if second is None else members[first] | members[second]
-        result, dropped = len(members), []
-        for variable in union:
-            holding = holders[variable]
-            holding.discard(first)
-            holding.discard(second)
-            if holding:
-                holding.add(result)
-            else:
-                dropped.append(variable)
-        cost = math.prod(map(size, union))
-        moves.append(Move(first, second, frozenset(dropped), cost))
-        members.append(union.difference(dropped))
-        cells.append(cost // math.prod(map(size, dropped)))
-        alive.difference_update((first, second))
-        alive.add(result)
-        return result
-
-    def join_all(numbers: set[int]) -> None:
-        waiting = sorted((cells[number], number) for number in numbers)
-        if len(waiting) == 1:
-            join(waiting[0][1], None)
-        while len(waiting) > 1:
-            result = join(heapq.heappop(waiting)[1], heapq.heappop(waiting)[1])
-            heapq.heappush(waiting, (cells[result], result))
-
-    for variable in order:
-        if holders[variable]:
-            join_all(holders[variable])
-    if len(alive) > 1 or not moves:
-        join_all(alive)
-    return Plan(moves, sum(move.cost for move in moves), max(cells[len(scopes) :]))
+        A variable is summed out as soon as one factor alone has it.
+        """
+        size, name = self._sizes.__getitem__, self._names.__getitem__
+        last = len(order)
+        places = [last] * len(self._sizes)
+        for place, variable in enumerate(order):
+            places[variable] = place
+        scopes, holders = self._scopes.copy(), self._holders.copy()
+        lengths = [factor.scale.bit_length() for factor in self._factors]
+        buckets: list[list[tuple[int, int]]] = [[] for _ in range(last + 1)]
+        for number, scope in enumerate(scopes):
+            bucket = buckets[min(map(places.__getitem__, scope), default=last)]
+            heappush(bucket, (self._factors[number].weights.size, number))
+        moves: list[Move] = []
+        total = largest = effort = 0
+        for place, bucket in enumerate(buckets):
+            while len(bucket) > 1 or (bucket and (place < last or not moves)):
+                cells, first = heappop(bucket)
+                if bucket:
+                    other_cells, second = heappop(bucket)
+                    met, scope = scopes[first] & scopes[second], scopes[first] | scopes[second]
+                    cost = cells * other_cells // math.prod(map(size, met))
+                    short, long = sorted((lengths[first], lengths[second]))
+                else:
+                    second, met, scope, cost = (
+                        None,
+                        {order[place]} if place < last else set(),
+                        set(scopes[first]),
+                        cells,
+                    )
+                    short, long = 0, lengths[first]
+                dropped, cells = [], cost
+                for variable in met:
+                    holders[variable] -= second is not None
+                    if holders[variable] == 1 and self._free[variable]:
+                        dropped.append(name(variable))
+                        scope.remove(variable)
+                        cells //= size(variable)
+                heappush(buckets[min(map(places.__getitem__, scope), default=last)], (cells, len(scopes)))
+                scopes.append(scope)
+                lengths.append(short + long)
+                moves.append(Move(first, second, frozenset(dropped), cost))
+                total += cost
+                effort += cost * (1 + long * (short + _WORD) // _BITS_PER_EFFORT)
+                largest = max(largest, cells)
+        return Plan(moves, total, largest, effort)

@@ -6,14 +6,15 @@ from typing import Any
 
 from docalc.algebra.scalars import Scalar, divide, lowest_terms
 from docalc.inference.arithmetics import Arithmetic, in_best_arithmetic
-from docalc.inference.elimination import aligned, eliminate
+from docalc.inference.elimination import Multiply, aligned, eliminate
 from docalc.inference.problem import Axis, Problem
-from docalc.inference.reduction import ImpossibleError, prepared
+from docalc.inference.reduction import Allowed, ImpossibleError, prepared
 from docalc.network.domains import Value
 from docalc.network.expressions import Expr, conjuncts, operation
 from docalc.network.network import Network
 
 Distribution = dict[tuple[Any, ...], Scalar]
+Watch = Callable[[Arithmetic, Allowed], Multiply]
 Pose = Callable[[Sequence[Expr], Sequence[Expr]], tuple[Problem, list[Axis]]]
 
 # A longer conjunction is cheaper as evidence, in a run of its own, than as a variable.
@@ -44,8 +45,13 @@ def probability(pose: Pose, events: Sequence[Expr], given: Sequence[Expr]) -> Sc
     return lowest_terms(divide(joint, condition)) if given else joint
 
 
-def distribution(problem: Problem, axes: Sequence[Axis], only: tuple[Value, ...] | None = None) -> Distribution:
-    """The chance of each combination of the axes' values, or `only` of one. Some of chance 0 are left out."""
+def distribution(
+    problem: Problem, axes: Sequence[Axis], only: tuple[Value, ...] | None = None, watch: Watch | None = None
+) -> Distribution:
+    """The chance of each combination of the axes' values, or `only` of one. Some of chance 0 are left out.
+
+    `watch` may put its own multiplication in place of the arithmetic's, to see each move.
+    """
     keep = list(dict.fromkeys(axis.key for axis in axes))
     factors, plan, allowed = prepared(problem.factors, problem.allowed, keep)
     sizes = {axis.key: len(axis.values) for axis in axes}
@@ -53,7 +59,7 @@ def distribution(problem: Problem, axes: Sequence[Axis], only: tuple[Value, ...]
     places = [keep.index(axis.key) for axis in axes]
 
     def run(arithmetic: Arithmetic) -> Distribution:
-        result = eliminate(arithmetic.factors, plan, arithmetic.multiply)
+        result = eliminate(arithmetic.factors, plan, watch(arithmetic, allowed) if watch else arithmetic.multiply)
         flat = aligned(result, [key for key in keep if key in result.scope]).flat
         weights: dict[tuple[Value, ...], Any] = {}
         for cell, weight in zip(itertools.product(*states), flat, strict=True):

@@ -50,17 +50,17 @@ class Problem:
     def require(self, events: Iterable[Expr]) -> None:
         """Adds evidence."""
         for event in conjuncts(events):
-            pair = setting(event)
-            if pair and isinstance(pair[1], Const) and pair[1].value in (axis := self._axis(pair[0])).values:
-                self.allow(axis.key, [axis.values.index(pair[1].value)])
-            else:
-                key, truths = self.axis_of(event)
-                self.allow(key, [state for state, truth in enumerate(truths) if truth])
+            key, truths = self.axis_of(event)
+            self.allow(key, [state for state, truth in enumerate(truths) if truth])
 
     def axis_of(self, expr: Expr) -> Axis:
         """A variable that determines the expression, with the expression's value in each of its states."""
         if isinstance(expr, Var):
             return self._axis(expr)
+        if (pair := setting(expr)) and isinstance(pair[1], Const) and type(wanted := pair[1].value) in (str, int):
+            key, values = self._axis(pair[0])
+            if type(values[-1]) is type(wanted):
+                return Axis(key, [value == wanted for value in values])
         expr = self._narrowed(expr)
         diagrams = Diagrams()
         layers = diagrams.layers(diagrams.of(expr, self._axis, {}))

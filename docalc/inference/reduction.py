@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from docalc.inference.elimination import eliminate, product
-from docalc.inference.planning import Plan, improved, is_costly, quick_plan
+from docalc.inference.planning import Plan, Planner
 from docalc.network.factors import Array, Factor
 
 Allowed = Mapping[Hashable, list[int]]
@@ -104,12 +104,9 @@ def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Al
 
 def planned(factors: Sequence[Factor], keep: Sequence[Hashable], thorough: bool = True) -> Plan:
     """A plan for these factors."""
-    scopes = [factor.scope for factor in factors]
-    sizes: dict[Hashable, int] = {}
-    for factor in factors:
-        sizes.update(zip(factor.scope, factor.weights.shape, strict=True))
-    plan = quick_plan(scopes, sizes, keep)
-    return improved(plan, scopes, sizes, keep) if thorough and is_costly(plan) else plan
+    planner = Planner(factors, keep)
+    plan = planner.quick()
+    return planner.improved(plan) if thorough and plan.is_costly else plan
 
 
 def prepared(
@@ -129,6 +126,6 @@ def prepared(
             require_possible(idle, allowed)
         reduced = [restricted(factor, allowed) for factor in factors] or [Factor((), np.array(1, dtype=object))]
         plan = planned(reduced, keep, thorough)
-        if not is_costly(plan):
+        if not plan.is_costly:
             break
     return reduced, plan, allowed

@@ -82,7 +82,7 @@ def _longest(factor: Factor) -> int:
     """The most terms in an entry or in the scale."""
     if not factor.symbolic:
         return 1
-    return max(1, *(len(entry) for entry in (*factor.weights.flat, factor.scale) if not isinstance(entry, int)))
+    return max([1, *(len(entry) for entry in (*factor.weights.flat, factor.scale) if not isinstance(entry, int))])
 
 
 def _unscaled(factor: Factor) -> Factor:

@@ -59,17 +59,19 @@ class Context(NamedTuple):
     def run(self) -> Iterator[Answer]:
         """The answers of the source's statements, lazily."""
         for statement in parse(self.source):
-            answers: list[Answer] = []
-            try:
-                with self.network.journal.transaction():
-                    answers += self._performed(statement)
-            except DocalcError as error:
-                raise error.locate(statement.span, self.source) from None
-            except RecursionError:
-                raise LimitError("This is nested too deeply. Name its parts.", statement.span, self.source) from None
-            except MemoryError:
-                raise LimitError("This needs more memory than there is.", statement.span, self.source) from None
-            yield from answers
+            yield from self.perform(statement)
+
+    def perform(self, statement: tree.Statement) -> list[Answer]:
+        """Runs one statement of the source, wholly or not at all."""
+        try:
+            with self.network.journal.transaction():
+                return list(self._performed(statement))
+        except DocalcError as error:
+            raise error.locate(statement.span, self.source) from None
+        except RecursionError:
+            raise LimitError("This is nested too deeply. Name its parts.", statement.span, self.source) from None
+        except MemoryError:
+            raise LimitError("This needs more memory than there is.", statement.span, self.source) from None
 
     def _performed(self, statement: tree.Statement) -> Iterator[Answer]:
         try:

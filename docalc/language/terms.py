@@ -54,9 +54,12 @@ class Terms(Reader):
         state = self.state_named(domain, node) if domain else None
         if domain and state is not None and (word not in self.network.variables or word == domain.labels[state]):
             return Const(domain.values[state])
-        if isinstance(node, tree.Name) and node.quoted and not (self.is_variable(node) or self.is_parameter(node)):
+        if isinstance(node, tree.Name) and node.quoted and not self._is_exact_name(node):
             return Const(node.text)
         return self.term(node)
+
+    def _is_exact_name(self, node: tree.Name) -> bool:
+        return full_name(self.scope, node) in self.network.variables or self.is_parameter(node)
 
     def leaf(self, node: tree.Node) -> Expr:
         """In arithmetic a name keeps its case, and an event counts as 1 or 0."""
@@ -76,13 +79,10 @@ class Terms(Reader):
         if text in TRUTHS:
             return Const(TRUTHS[text])
         if text not in self.network.parameters and not self.scope.defining and self.network.alike(text):
-            raise DocalcError(
-                f"In arithmetic a name keeps its case: write {self.network.known(text)} for the variable."
-            )
+            raise DocalcError(f"Arithmetic keeps a name's case: write {self.network.known(text)} for the variable.")
         if text not in self.network.parameters and text[:1].isupper():
-            return self.in_world(
-                names.made(self.scope, text) if self.scope.defining else self.network.known(text), node
-            )
+            name = names.made(self.scope, text) if self.scope.defining else self.network.known(text)
+            return self.in_world(name, node)
         return self.parameter(text)
 
     def _lone_variable(self, node: tree.Name) -> Expr:

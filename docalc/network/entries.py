@@ -45,6 +45,14 @@ class Assertion:
         given = "otherwise" if self.condition is None else writer.listing(self.condition)
         return f"P({target} | {given})" if given else f"P({target})"
 
+    def statement(self, writer: Writer) -> str:
+        """The entry or the row in the language."""
+        if len(self.chances) == 1:
+            ((value, chance),) = self.chances.items()
+            return f"{self.left_side(writer, value)} = {written(chance)}"
+        row = ", ".join(written(self.chances[value]) for value in writer.domain(self.variable).values)
+        return f"{self.left_side(writer)} = [{row}]"
+
 
 class _Cell(NamedTuple):
     """An entry, and the statements that gave it, each with the diagram of its condition."""
@@ -94,15 +102,7 @@ class Entries(Mechanism):
 
     def statement(self, name: str, writer: Writer) -> str:
         """The typed statements, a line each, without the imported table."""
-        lines = []
-        for assertion in self.assertions():
-            chances = assertion.chances
-            if len(chances) == 1:
-                lines += [f"{assertion.left_side(writer, value)} = {written(chances[value])}" for value in chances]
-            else:
-                row = ", ".join(written(chances[value]) for value in writer.domain(name).values)
-                lines.append(f"{assertion.left_side(writer)} = [{row}]")
-        return "\n".join(lines)
+        return "\n".join(assertion.statement(writer) for assertion in self.assertions())
 
     def with_assertion(self, assertion: Assertion, network: Network) -> tuple[Entries, bool]:
         """The table after one more statement, and whether that replaced something typed earlier."""

@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from docalc.algebra.printing import written
@@ -38,7 +39,7 @@ class Slot:
     """Stands for each value of a variable in turn, in a sum or a table, or for any one value in a formula."""
 
     variable: str
-    domain: Domain
+    domain: Domain = field(hash=False)
     primes: int = 0
 
 
@@ -58,7 +59,7 @@ class Policy:
     mechanism: Mechanism
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Chance:
     """P(of | do(do, policies), given), where each tuple of events is a conjunction."""
 
@@ -68,8 +69,13 @@ class Chance:
     policies: tuple[Policy, ...] = ()
     span: Span | None = field(default=None, compare=False)
 
+    @cached_property
+    def leaves(self) -> tuple[Var | Slot, ...]:
+        """Its variables and slots in reading order. Each cell of a table asks, so they are found once."""
+        return tuple(part for part in walk(*self.of, *self.given, *self.do) if type(part) in (Var, Slot))  # type: ignore[misc]
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class Mean(Chance):
     """E[of | ...], where `of` holds one numeric term."""
 
@@ -200,7 +206,7 @@ def parts(expr: Expr) -> tuple[Expr, ...]:
     if isinstance(expr, Op):
         return expr.operands
     if isinstance(expr, Var):
-        return tuple(value for _, value in expr.world)
+        return tuple(value for _, value in expr.world) if expr.world else ()
     if isinstance(expr, Chance):
         return (*expr.of, *expr.given, *expr.do)
     return (expr.body,) if isinstance(expr, Summation | Where) else ()
@@ -211,7 +217,8 @@ def walk(*exprs: Expr) -> Iterator[Expr]:
     waiting = list(reversed(exprs))
     while waiting:
         yield (expr := waiting.pop())
-        waiting += reversed(parts(expr))
+        if type(expr) is not Const:
+            waiting += parts(expr)[::-1]
 
 
 def variables_in(*exprs: Expr) -> tuple[str, ...]:
@@ -231,13 +238,17 @@ def chances_in(expr: Expr) -> list[Chance]:
 
 def is_counterfactual(expr: Expr) -> bool:
     """Whether a variable with a subscript occurs."""
-    return any(isinstance(part, Var) and part.world for part in walk(expr))
+    return any(isinstance(part, Var) and part.world for part in _leaves(expr))
+
+
+def _leaves(expr: Expr) -> Iterable[Expr]:
+    return expr.leaves if isinstance(expr, Chance) else walk(expr)
 
 
 def free_slots(expr: Expr) -> tuple[Slot, ...]:
     """The slots that no sum binds, in reading order."""
-    if isinstance(expr, Slot):
-        return (expr,)
+    if isinstance(expr, Slot | Chance):
+        return tuple(dict.fromkeys(part for part in _leaves(expr) if isinstance(part, Slot)))
     bound = expr.slots if isinstance(expr, Summation) else ()
     return tuple(dict.fromkeys(slot for part in parts(expr) for slot in free_slots(part) if slot not in bound))
 

@@ -53,6 +53,8 @@ class Writer:
     def _ranked(self, expr: Expr, about: Domain | None) -> tuple[str, int]:
         """The text, and how tightly its outermost operator binds."""
         match expr:
+            case Op(operator):
+                return self._literal(expr) or (self._operation(expr, about), _RANK[operator])
             case Const(value):
                 text = self._value(value, about)
                 is_whole = text.replace(".", "").isalnum() or text[0] in '"{'
@@ -68,7 +70,6 @@ class Writer:
                 return f"sum_{{{self.listing(slots)}}} {self._tighter(body, '+')}", _RANK["sum"]
             case Where(body, _):
                 return self._ranked(body, about)
-        return self._literal(expr) or (self._operation(expr, about), _RANK[expr.operator])
 
     def _value(self, value: Value | frozenset[Value], about: Domain | None) -> str:
         if isinstance(value, frozenset):
@@ -87,7 +88,7 @@ class Writer:
         return self.write(Op("=", (Var(name), value)))
 
     def _literal(self, event: Op) -> tuple[str, int] | None:
-        """`X'`, `rained` or `not rained`, if the event is as simple as that."""
+        """`X'`, `X=x`, `rained` or `not rained`, if the event is as simple as that."""
         if not (pair := setting(event)) or pair[0].world:
             return None
         name, value = pair[0].name, pair[1]
@@ -95,7 +96,7 @@ class Writer:
             return (self.write(value), _RANK["atom"]) if value.variable == name else None
         if self._short and value.value in (0, 1) and (word := self._network.short_name(name)):
             return (word, _RANK["atom"]) if value.value else (f"not {word}", _RANK["not"])
-        return None
+        return f"{spell_name(name)}={self._value(value.value, self.domain(name))}", _RANK["="]
 
     def _operation(self, expr: Op, about: Domain | None) -> str:
         name, operands = expr.operator, expr.operands

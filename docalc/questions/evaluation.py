@@ -24,6 +24,7 @@ from docalc.network.expressions import (
     Op,
     Slot,
     Summation,
+    Var,
     Where,
     conjuncts,
     filled,
@@ -72,9 +73,13 @@ class Evaluator:
         result: Kept = self._kept[key]
         return result
 
+    def _about(self, chance: Chance, key: Any, work: Callable[[], Kept]) -> Kept:
+        """Like `kept`, for this very term, which spares hashing it. It is kept too, so its id stays its own."""
+        return self.kept((id(chance), key), lambda: (work(), chance))[0]
+
     def cells(self, *quantities: Expr) -> Iterator[dict[Slot, Value]]:
         """Each way to fill the quantities' free slots; one empty way if they have none."""
-        slots = free_slots(Op("+", quantities))
+        slots = tuple(dict.fromkeys(slot for quantity in quantities for slot in free_slots(quantity)))
         size = math.prod(len(slot.domain) for slot in slots)
         ROWS.check(size * max(map(_repeats, quantities)), "This table or sum", "Fix some variables to one value.")
         for done, values in enumerate(itertools.product(*(slot.domain.values for slot in slots))):
@@ -143,10 +148,12 @@ class Evaluator:
 
     def _agreed(self, chance: Chance, slots: Slots) -> Scalar:
         """The value on which all ways to make the `do` true agree."""
+        if not chance.do:
+            return self._routed(chance, slots)
         do = tuple(filled(event, slots) for event in chance.do)
-        options = self.kept(("ways", do), lambda: ways(self.network, do)) if do else [()]
+        options = self.kept(("ways", do), lambda: ways(self.network, do))
         if len(options) == 1:
-            return self._routed(replace(chance, do=options[0]) if do else chance, slots)
+            return self._routed(self._about(chance, do, lambda: replace(chance, do=options[0])), slots)
         values: list[Any] = []
         for way in options:
             try:
@@ -169,9 +176,9 @@ class Evaluator:
             from docalc.questions.data import value_on_data
 
             return value_on_data(self, chance, slots)
-        across_worlds = is_counterfactual(chance)
+        across_worlds = self._about(chance, "worlds", lambda: is_counterfactual(chance))
         if chance.do or chance.policies or across_worlds:
-            self.note(self.kept(("arcs", chance.of, chance.given), lambda: assumed_arcs(network, chance)))
+            self.note(self._about(chance, "arcs", lambda: assumed_arcs(network, chance)))
         if chance.policies:
             policy, *others = chance.policies
             rest = replace(chance, policies=tuple(others))
@@ -180,26 +187,33 @@ class Evaluator:
             from docalc.questions.counterfactuals import value_across_worlds
 
             return value_across_worlds(self, chance, slots)
-        if depends_on_hidden(network, chance):
+        if self._about(chance, "hidden", lambda: depends_on_hidden(network, chance)):
             asked = Writer(network).write(chance)
             raise NoNumbersError(f"{asked} depends on a hidden cause whose numbers are not stated.")
         return self.posed(posing(network, states(network, chance.do)), chance, slots)
 
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
         """A probability or mean by elimination, in the factors that `pose` supplies."""
-        given = tuple(filled(event, slots) for event in chance.given)
-        ranging = {event: pair for event in chance.of if (pair := setting(event)) and isinstance(pair[1], Slot)}
-        rest = tuple(filled(event, slots) for event in chance.of if event not in ranging)
+        targets, others = self._about(chance, "slots", lambda: _split_slots(chance))
+        fixed = {slot: slots[slot] for slot in others}
+        table = self._about(chance, tuple(fixed.values()), lambda: self._table(pose, chance, fixed))
+        return table.get(tuple(slots[slot] for slot in targets), 0)
+
+    def _table(self, pose: Pose, chance: Chance, fixed: Slots) -> Distribution:
+        """The results for all values of the targets that range, from one run."""
+        given = tuple(filled(event, fixed) for event in chance.given)
+        targets = _ranging(chance)
+        ranging = tuple(filled(variable, fixed) for variable, _ in targets.values())
+        rest = tuple(filled(event, fixed) for event in chance.of if event not in targets)
         try:
             if isinstance(chance, Mean):
-                term = filled(chance.of[0], slots)
-                return total(cell[0] * p for cell, p in distribution(*pose([term], given)).items())
+                return {(): total(cell[0] * p for cell, p in distribution(*pose(rest, given)).items())}
             if not ranging:
-                return self.kept((rest, given, chance.do), lambda: probability(pose, rest, given))
-            # One run gives every row of the table.
-            terms = (operation("and", *rest), *(filled(variable, slots) for variable, _ in ranging.values()))
-            joint: Distribution = self.kept(("all", terms, given, chance.do), lambda: distribution(*pose(terms, given)))
-            return joint.get((1, *(slots[slot] for _, slot in ranging.values())), 0)  # type: ignore[index]
+                return {(): probability(pose, rest, given)}
+            if rest:
+                joint = distribution(*pose((operation("and", *rest), *ranging), given))
+                return {cell[1:]: value for cell, value in joint.items() if cell[0]}
+            return distribution(*pose(ranging, given))
         except ImpossibleError:
             raise self._impossible(pose, given, chance.do) from None
 
@@ -214,6 +228,21 @@ class Evaluator:
             )
             message += f" It becomes so at {writer.write(events[min(first, len(events) - 1)])}."
         return UndefinedError(message)
+
+
+def _ranging(chance: Chance) -> dict[Expr, tuple[Var, Slot]]:
+    """The target's events that give a variable each of its values."""
+    pairs = () if isinstance(chance, Mean) else ((event, setting(event)) for event in chance.of)
+    return {event: (pair[0], pair[1]) for event, pair in pairs if pair and isinstance(pair[1], Slot)}
+
+
+def _split_slots(chance: Chance) -> tuple[list[Slot], list[Slot]]:
+    """The slots of the targets that range, and the slots that must be filled before a run."""
+    targets = [slot for _, slot in _ranging(chance).values()]
+    others = [leaf for leaf in chance.leaves if isinstance(leaf, Slot)]
+    for slot in targets:
+        others.remove(slot)
+    return targets, others
 
 
 def _repeats(quantity: Expr) -> int:

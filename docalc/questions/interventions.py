@@ -50,15 +50,20 @@ def assumed_arcs(network: Network, chance: Chance) -> str | None:
     return f"Assumed from the conditions of the definitions: {listed(sorted(arcs))}." if arcs else None
 
 
+def hidden_causes(network: Network, asked: Iterable[str]) -> set[str]:
+    """The variables whose tables cannot be symbols: ends of a `<->`, and unasked latents without a mechanism."""
+    return network.spouses.keys() | (network.latent.keys() - network.defined.keys() - set(asked))
+
+
 def depends_on_hidden(network: Network, chance: Chance) -> bool:
-    """Whether the answer needs the table of an end of a `<->`, or of an unasked latent without a mechanism.
+    """Whether the answer needs the table of one of the `hidden_causes`.
 
     A table is needed if a chain of unobserved variables ties it to the target (Shachter 1998).
     """
     if not network.spouses and network.latent.keys() <= network.defined.keys():
         return False
     asked, cut = variables_in(chance), set(variables_in(*chance.do))
-    hidden = network.spouses.keys() | (network.latent.keys() - network.defined.keys() - set(asked))
+    hidden = hidden_causes(network, asked)
     given = list(conjuncts(chance.given))
     fixed = cut.union(variables_in(*filter(setting, given)))
     tables = set(ancestors(network, asked, cut)) - cut

@@ -26,7 +26,7 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
         return Value(exact=evaluator.result(quantity, next(evaluator.cells(quantity))), notes=evaluator.notes)
     rows, undefined = [], None
     # With the conditions slowest, the rows of each distribution stand together.
-    for cell in evaluator.cells(*_conditions(quantity), quantity):
+    for cell in evaluator.cells(*_conditions(quantity) if len(slots) > 1 else (), quantity):
         try:
             result = evaluator.result(quantity, cell)
         except UndefinedError as error:

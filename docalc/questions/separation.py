@@ -1,12 +1,11 @@
 """d-separation and paths, read off the graph."""
 
 from collections.abc import Collection
-from itertools import islice
 
 from docalc.answers.separation import Paths, Separation
 from docalc.graph import Graph
 from docalc.graph.paths import disjoint, open_path, paths
-from docalc.limits import PATHS
+from docalc.questions.listing import first
 
 Names = Collection[str]
 
@@ -19,10 +18,10 @@ def separation(graph: Graph, x: Names, y: Names, given: Names = (), do: Names = 
 
 
 def paths_between(graph: Graph, x: Names, y: Names, given: Names = (), do: Names = ()) -> Paths:
-    """The paths between two sets after the interventions, shortest first, up to the limit on paths."""
-    graph, fixed = _after(graph, x, y, given, do)
-    found = tuple(islice(paths(graph, x, y, fixed), PATHS.most + 1))
-    return Paths(paths=found[: PATHS.most], complete=len(found) <= PATHS.most)
+    """The paths between two sets after the interventions, shortest first, up to the limit on lists."""
+    cut, fixed = _after(graph, x, y, given, do)
+    found, complete = first(paths(cut, x, y, fixed))
+    return Paths(paths=found, complete=complete, graph=graph, given=tuple(given), do=tuple(do))
 
 
 def _after(graph: Graph, x: Names, y: Names, given: Names, do: Names) -> tuple[Graph, set[str]]:

@@ -97,6 +97,9 @@ def _never_closed(token: Token) -> str:
 
 
 def _parsed(tokens: list[Token]) -> Statement:
+    if len(tokens) == 4 and tokens[:2] == ["help", "("] and tokens[2].type != "STRING":
+        # Any word or sign can be asked about: help(do), help(:=).
+        tokens[2].type = "NAME"
     state = _parser().parse_interactive("").parser_state
     try:
         for token in tokens:

@@ -7,7 +7,7 @@ RESERVED = frozenset(
     | {"otherwise", "where", "from", "do"}
 )
 _PLAIN_NAME = re.compile(r"(?!Σ_|sum_)[^\W\d]\w*(?<!_)(\[(0|-?[1-9][0-9]*)(, (0|-?[1-9][0-9]*))*\])?")
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?|-[1-9][0-9]*")
 
 
 def quoted(text: str) -> str:
@@ -23,4 +23,6 @@ def spell_name(name: str) -> str:
 
 def spell_value(label: str) -> str:
     """A value's label, in quotes if it needs them."""
-    return label if _PLAIN_NUMBER.fullmatch(label) else spell_name(label)
+    if _PLAIN_NUMBER.fullmatch(label):
+        return label
+    return quoted(label) if "[" in label else spell_name(label)

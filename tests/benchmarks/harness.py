@@ -16,13 +16,15 @@ class Row(NamedTuple):
 
 
 def timed(work, repeats=3):
-    """The least time that `work()` takes, and its result."""
+    """The least time that `work()` takes, and its result. Work that takes seconds is run once."""
     times = []
     for _ in range(repeats):
         gc.collect()
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
+        if times[-1] > 2:
+            break
     return min(times), result
 
 

@@ -6,6 +6,7 @@ from docalc.answers.separation import Paths, Separation
 from docalc.graph.paths import Path
 from docalc.render.blocks import Block, Line, Style, fields, layout
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
+from docalc.render.layouts.lists import counted, cut_notice, heading
 from docalc.render.mathematics import code
 from docalc.syntax.spelling import spell_name
 
@@ -49,14 +50,17 @@ def _separation_fields(separation: Separation) -> dict[str, object]:
 
 @layout.register
 def _paths(answer: Paths, style: Style) -> Iterator[Block]:
-    count, opened = len(answer.paths), sum(path.open for path in answer.paths)
-    summary = f"{count:,} path{'' if count == 1 else 's'}, {opened:,} open" if count else "no path"
-    summary = summary if answer.complete else f"the shortest {summary}"
-    yield Line(code(answer.question, style), f": {summary}") if answer.question else Line(summary)
+    opened = sum(path.open for path in answer.paths)
+    summary = f"{counted(len(answer.paths), 'path', answer.complete)}, {opened:,} open" if answer.paths else "no path"
+    yield heading(answer, style, summary)
     for path in answer.paths:
         yield from path_blocks(path, style)
-    if not answer.complete:
-        yield Line("The list is cut: there are more paths. For more, use limit(paths = N).", indent=1, tone="bad")
+    yield from cut_notice(answer.complete)
+    if style is Style.LATEX:
+        from docalc.formats.diagram import Diagram
+        from docalc.render.layouts.pictures import illustration
+
+        yield from illustration(Diagram(answer.graph, answer.given, answer.do, answer.paths))
 
 
 @fields.register
