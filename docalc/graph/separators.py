@@ -9,7 +9,7 @@ polynomial delay, as in Takata (2010).
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 from docalc.graph.cuts import smallest_cut
@@ -45,6 +45,10 @@ class Separation:
     def ancestral(self) -> Set:
         """The only nodes that a minimal separator can need."""
         return frozenset(self.graph.ancestors(self.x | self.y | self.required))
+
+    def solvable(self) -> bool:
+        """Whether there is a separator: if any is, then all the allowed ancestors together are one."""
+        return self.required <= self.allowed and self.graph.d_separated(self.x, self.y, self.allowed & self.ancestral)
 
     def nearest(self, barred: Set = frozenset()) -> Set | None:
         """The minimal separator without `barred` that is nearest to `x`, if there is any."""
@@ -102,24 +106,24 @@ class Separation:
     def all(self) -> Iterator[Set]:
         """Every separator: each next one agrees with an earlier one up to some node, and differs there."""
 
-        def expand(task: Separation) -> tuple[Set | None, Iterator[Separation]]:
-            found = task.required
-            if not (found <= task.allowed and task.graph.d_separated(task.x, task.y, found)):
-                if (nearest := task.nearest()) is None:
-                    return None, iter(())
-                found = nearest
-            return found, task._differing_from(found)
+        @cache
+        def in_some(node: str) -> bool:
+            return replace(self, required=self.required | {node}).solvable()
+
+        def others(task: Separation, found: Set) -> Iterator[Separation]:
+            free = self.graph.sorted(task.allowed - task.required)
+            for index in reversed(range(len(free))):
+                if in_some(node := free[index]):
+                    decided, wanted = frozenset(free[: index + 1]), found ^ {node}
+                    required, barred = task.required | (decided & wanted), decided - wanted
+                    yield replace(task, required=required, allowed=task.allowed - barred)
+
+        def expand(task: Separation) -> tuple[Set | None, Iterable[Separation]]:
+            suffices = task.required <= task.allowed and task.graph.d_separated(task.x, task.y, task.required)
+            found = task.required if suffices else task.nearest() if task.solvable() else None
+            return found, () if found is None else others(task, found)
 
         return _explore(self, expand)
-
-    def _differing_from(self, found: Set) -> Iterator["Separation"]:
-        required, allowed = self.required, self.allowed
-        for node in self.graph.sorted(allowed - required):
-            with_it = replace(self, required=required | {node}, allowed=allowed)
-            without_it = replace(self, required=required, allowed=allowed - {node})
-            same, other = (with_it, without_it) if node in found else (without_it, with_it)
-            yield other
-            required, allowed = same.required, same.allowed
 
 
 def incomparable_sets(graph: Graph, find: Callable[[Set, Set], Set | None], required: Set) -> Iterator[Set]:

@@ -8,7 +8,7 @@ from docalc.syntax.spelling import spell_name
 
 def statements(graph: Graph, undirected: Collection[Edge] = ()) -> Iterator[str]:
     """Statements that make the graph. Arcs in `undirected` are written `A -- B`, which is only for reading."""
-    directed = graph.without(undirected)
+    directed = graph.without(undirected) if undirected else graph
     if alone := [v for v in graph.nodes if not (graph.parents(v) or graph.children(v) or graph.spouses(v))]:
         yield f"var {_spelled(alone)}"
     for node in graph.order:

@@ -98,12 +98,16 @@ def _sets(task: Separation, found: Iterable[Set], which: Which, achieved: str) -
     graph = task.graph
     if latent := task.required & graph.latent:
         raise DocalcError(f"A latent variable cannot be used: {_spelled(graph, latent)}.")
-    order = cache(lambda name: (natural(name), name))
+    order = cache(_alphabetical)
     sets, complete = first(tuple(sorted(members, key=order)) for members in found)
     sets = tuple(sorted(sets, key=lambda members: (len(members), list(map(order, members)))))
     reason = f"With {'each' if len(sets) > 1 else 'it'}, {achieved}."
     reason += f" {_spelled(graph, task.required)} had to be included." if task.required else ""
     return Sets(sets=sets, which=which, complete=complete, reason=reason)
+
+
+def _alphabetical(name: str) -> tuple[list[tuple[str, int, str]], str]:
+    return natural(name.casefold()), name
 
 
 def _explained(answer: Sets, task: Separation, paths: str) -> Sets:
@@ -177,9 +181,10 @@ def instruments(graph: Graph, x: Nodes, y: Nodes, *, avoiding: Nodes = ()) -> In
     def described(variable: str, given: Set) -> Instrument:
         path = open_path(graph, variable, exposure, given)
         assert path
-        return Instrument(variable, graph.sorted(given), path)
+        return Instrument(variable, tuple(sorted(given, key=_alphabetical)), path)
 
-    found, complete = first(described(*pair) for pair in instrumental.instruments(graph, exposure, outcome, avoiding))
+    pairs = instrumental.instruments(graph, exposure, outcome, avoiding)
+    found, complete = first((described(*pair) for pair in pairs), weight=1 + len(graph.nodes) // 2000)
     return Instruments(instruments=found, complete=complete, notes=tuple(_latent_notes(graph, frozenset(ends))))
 
 

@@ -30,9 +30,9 @@ from docalc.graph.independencies import Independence, basis, pairwise
 from docalc.network.expressions import Chance, Const, Expr, Op, Slot, Summation, equals
 from docalc.network.network import Network
 from docalc.questions.checks import Link, check
+from docalc.questions.formulas import letters_in
 from docalc.questions.independence import independent
 from docalc.questions.listing import first
-from docalc.questions.structure import letters_in
 
 _EXACT = "The tests are exact, with no allowance for sampling error: a sample will rarely pass them."
 
@@ -41,9 +41,8 @@ def independencies(graph: Graph, extent: Extent = "basis") -> Implications:
     """A `basis` of the independencies, the minimal ones for all `pairs`, or `all`; and the Verma constraints."""
     if extent not in get_args(Extent):
         raise DocalcError(f"There is no list {extent}. Ask for {listed(get_args(Extent), 'or')}.")
-    statements, all_statements = first(
-        basis(graph) if extent == "basis" else pairwise(graph, minimal=extent == "pairs")
-    )
+    implied = basis(graph) if extent == "basis" else pairwise(graph, minimal=extent == "pairs")
+    statements, all_statements = first(implied, weight=1 + len(graph.nodes) // 2000)
     constraints, all_constraints = first(_constraints(graph.projection()))
     return Implications(
         independencies=tuple(map(Implication, statements)),

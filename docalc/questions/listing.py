@@ -11,11 +11,11 @@ LISTED = Limit("listed", 1_000, "items in a list")
 Item = TypeVar("Item")
 
 
-def first(items: Iterable[Item]) -> tuple[tuple[Item, ...], bool]:
-    """The items up to the limit, and whether those are all."""
+def first(items: Iterable[Item], weight: int = 1) -> tuple[tuple[Item, ...], bool]:
+    """The items up to the limit, where each counts `weight` times, and whether those are all."""
     found: list[Item] = []
     for item in items:
-        if len(found) == LISTED.most:
+        if len(found) * weight >= LISTED.most:
             return tuple(found), False
         found.append(item)
         progress.report(f"{len(found):,} found")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 from docalc.answers.structure import Diagram, Districts, Equivalence, EquivalenceClass, Factorisation, Relatives
 from docalc.errors import DocalcError
-from docalc.formula.letters import Letters, letters_for
 from docalc.formula.tree import Term, product, summed, term
 from docalc.graph import Graph, Nodes
 from docalc.graph.equivalence import equivalent_dags, reversible_arcs, telling_apart
@@ -13,6 +12,7 @@ from docalc.graph.paths import open_path
 from docalc.graph.separation import Set
 from docalc.graph.separators import markov_blanket
 from docalc.network.network import Network
+from docalc.questions.formulas import letters_in
 from docalc.questions.listing import first
 
 
@@ -38,12 +38,6 @@ def relatives(graph: Graph, relation: str, nodes: Nodes) -> Relatives:
 def districts(graph: Graph) -> Districts:
     """The districts (c-components) of the observed variables."""
     return Districts(sets=tuple(map(graph.sorted, graph.projection().districts())))
-
-
-def letters_in(network: Network) -> Letters:
-    """The lower-case words that stand for the values of a model's variables in a formula."""
-    labels = (label for variable in network.variables.values() for label in variable.domain.labels)
-    return letters_for(network.variables, labels)
 
 
 def factorisation(network: Network, do: Nodes = ()) -> Factorisation:
@@ -98,7 +92,7 @@ def cpdag(graph: Graph) -> Diagram:
 
 def equivalents(graph: Graph) -> EquivalenceClass:
     """The DAGs that observation cannot tell from this one, itself first."""
-    members, complete = first(equivalent_dags(graph))
+    members, complete = first(equivalent_dags(graph), weight=1 + len(graph.nodes) // 100)
     return EquivalenceClass(members=members, complete=complete)
 
 

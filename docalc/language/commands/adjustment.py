@@ -11,7 +11,6 @@ from docalc.language.arguments import between, options
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.scope import refusal
-from docalc.questions import adjustment
 from docalc.questions.roles import roles
 from docalc.syntax import tree
 
@@ -65,48 +64,60 @@ def _is_option(context: Context, item: tree.Node, words: Collection[str] = (*_WH
 def _adjustments(context: Context, inside: tree.Clause) -> Answer:
     """Lists the minimal sets to adjust for, by the complete adjustment criterion. The options are all, smallest or
     optimal; direct, for the direct effect; and variables that must or must not be used."""
+    from docalc.questions.adjustment import adjustments
+
     x, y, using, avoiding, which, direct = _study(
         context, inside, "adjustments(X, Y)", (*_WHICH, "direct"), _CONSTRAINTS
     )
-    return adjustment.adjustments(context.network.graph, x, y, which, direct=direct, using=using, avoiding=avoiding)
+    return adjustments(context.network.graph, x, y, which, direct=direct, using=using, avoiding=avoiding)
 
 
 @command("adjusts(X, Y | Z, W)", _TRIANGLE + "adjusts(X, Y | Z)")
 def _adjusts(context: Context, inside: tree.Clause) -> Answer:
     """Says whether adjusting for a set gives the effect of X on Y, why, and whether Pearl's back-door criterion
     holds. With the option direct, it judges the set for the direct effect."""
+    from docalc.questions.adjustment import adjusts
+
     study = _study(context, inside, "adjusts(X, Y | Z)", ["direct"], ())
-    return adjustment.adjusts(context.network.graph, study.x, study.y, study.using, direct=study.direct)
+    return adjusts(context.network.graph, study.x, study.y, study.using, direct=study.direct)
 
 
 @command("frontdoors(X, Y, using = {A}, avoiding = {B})", _FRONT_DOOR + "frontdoors(Smoking, Cancer)")
 def _frontdoors(context: Context, inside: tree.Clause) -> Answer:
     """Lists the minimal sets that meet the front-door criterion."""
+    from docalc.questions.adjustment import frontdoors
+
     study = _study(context, inside, "frontdoors(X, Y)", (), _CONSTRAINTS)
-    return adjustment.frontdoors(context.network.graph, study.x, study.y, using=study.using, avoiding=study.avoiding)
+    return frontdoors(context.network.graph, study.x, study.y, using=study.using, avoiding=study.avoiding)
 
 
 @command("frontdoor(X, Y | M)", _FRONT_DOOR + "frontdoor(Smoking, Cancer | Tar)")
 def _frontdoor(context: Context, inside: tree.Clause) -> Answer:
     """Says whether one set meets the front-door criterion, with a path for each condition that it fails."""
+    from docalc.questions.adjustment import frontdoor
+
     if not inside.given:
         raise refusal("frontdoor(X, Y | M) judges the set after the bar. To find sets, use frontdoors(X, Y).", inside)
     study = _study(context, inside, "frontdoor(X, Y | M)", (), ())
-    return adjustment.frontdoor(context.network.graph, study.x, study.y, study.using)
+    return frontdoor(context.network.graph, study.x, study.y, study.using)
 
 
 @command("separators(X, Y, all, using = {A}, avoiding = {B})", _TRIANGLE + "separators(A, Y)")
 def _separators(context: Context, inside: tree.Clause) -> Answer:
     """Lists the minimal sets that d-separate X from Y. The options are all or smallest, and variables that must or
     must not be used."""
+    from docalc.questions.adjustment import separators
+
     x, y, using, avoiding, which, _ = _study(context, inside, "separators(X, Y)", _WHICH[:-1], _CONSTRAINTS)
-    return adjustment.separators(context.network.graph, x, y, which, using=using, avoiding=avoiding)
+    return separators(context.network.graph, x, y, which, using=using, avoiding=avoiding)
 
 
 @command("instruments(X, Y, avoiding = {B})", "W -> Z -> X -> Y; W -> Y; X <-> Y\ninstruments(X, Y)")
 def _instruments(context: Context, inside: tree.Clause) -> Answer:
     """Lists the instruments for the effect of X on Y, each with the variables that it needs given."""
+    from docalc.questions.adjustment import instruments
+
     if inside.given:
         raise refusal("instruments(X, Y) finds each instrument's conditions itself, so it takes no bar.", inside)
     study = _study(context, inside, "instruments(X, Y)", (), ["avoiding"])
-    return adjustment.instruments(context.network.graph, study.x, study.y, avoiding=study.avoiding)
+    return instruments(context.network.graph, study.x, study.y, avoiding=study.avoiding)

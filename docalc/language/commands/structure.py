@@ -9,7 +9,6 @@ from docalc.language.interpreter import Context
 from docalc.language.quantities import split_conditions
 from docalc.language.scope import only_items, refusal
 from docalc.network.network import Network
-from docalc.questions import structure
 from docalc.syntax import tree
 
 _SPRINKLER = 'load("sprinkler")\n'
@@ -25,9 +24,11 @@ _RELATIVES = {
 
 def _enter_relatives(relation: str, summary: str) -> None:
     def handler(context: Context, inside: tree.Clause) -> Answer:
+        from docalc.questions.structure import relatives
+
         if not (items := only_items(inside, f"{relation}(X)")):
             raise refusal(f"Name a variable, as in {relation}(X).", inside)
-        return structure.relatives(context.network.graph, relation, names.variables(context.scope, items))
+        return relatives(context.network.graph, relation, names.variables(context.scope, items))
 
     handler.__doc__ = summary
     command(f"{relation}(X)", f"{_SPRINKLER}{relation}(Rained)")(handler)
@@ -40,9 +41,11 @@ for _relation, _summary in _RELATIVES.items():
 @command("districts()", _HIDDEN + "districts()")
 def _districts(context: Context, inside: tree.Clause) -> Answer:
     """Lists the districts (c-components): the groups of variables that hidden common causes join."""
+    from docalc.questions.structure import districts
+
     if only_items(inside, "districts()"):
         raise refusal("districts() takes nothing.", inside)
-    return structure.districts(context.network.graph)
+    return districts(context.network.graph)
 
 
 def _set_by_do(context: Context, inside: tree.Clause, usage: str) -> tuple[str, ...]:
@@ -54,22 +57,28 @@ def _set_by_do(context: Context, inside: tree.Clause, usage: str) -> tuple[str, 
 @command("factorisation(do(X))", _SPRINKLER + "factorisation(do(Sprinkler))")
 def _factorisation(context: Context, inside: tree.Clause) -> Answer:
     """Writes the joint distribution as the product that the graph implies, truncated by any do."""
-    return structure.factorisation(context.network, _set_by_do(context, inside, "factorisation(do(X))"))
+    from docalc.questions.structure import factorisation
+
+    return factorisation(context.network, _set_by_do(context, inside, "factorisation(do(X))"))
 
 
 @command("cut(do(X), out_of = {Z})", _SPRINKLER + "cut(do(Sprinkler))")
 def _cut(context: Context, inside: tree.Clause) -> Answer:
     """Gives the graph without the arrows into X, and without the arcs out of Z. The model stays as it is."""
+    from docalc.questions.structure import cut
+
     inside, chosen = options(inside, (), ["out_of"])
     out_of = names.variables(context.scope, chosen.values())
-    return structure.cut(context.network.graph, _set_by_do(context, inside, "cut(do(X))"), out_of)
+    return cut(context.network.graph, _set_by_do(context, inside, "cut(do(X))"), out_of)
 
 
 @command("projection(A, B, C)", _HIDDEN + "projection()")
 def _projection(context: Context, inside: tree.Clause) -> Answer:
     """Gives the latent projection onto the variables named or, if none is, onto the observed ones."""
+    from docalc.questions.structure import projection
+
     onto = names.variables(context.scope, only_items(inside, "projection(A, B)"))
-    return structure.projection(context.network.graph, onto)
+    return projection(context.network.graph, onto)
 
 
 def _graphs(context: Context, inside: tree.Clause, count: int, usage: str) -> list[Graph]:
@@ -101,16 +110,22 @@ def _graph(context: Context, node: tree.Node, variables: list[str]) -> Graph:
 def _equivalent(context: Context, inside: tree.Clause) -> Answer:
     """Says whether two graphs, or the model's and one other, imply the same independencies, and gives one that
     tells them apart. A graph is arcs in braces, or a file's name."""
-    return structure.equivalent(*_graphs(context, inside, 2, "equivalent({A -> B}, {A <- B})"))
+    from docalc.questions.structure import equivalent
+
+    return equivalent(*_graphs(context, inside, 2, "equivalent({A -> B}, {A <- B})"))
 
 
 @command("cpdag()", _SPRINKLER + "cpdag()")
 def _cpdag(context: Context, inside: tree.Clause) -> Answer:
     """Gives the graph with no direction on the arcs that observation cannot orient."""
-    return structure.cpdag(*_graphs(context, inside, 1, "cpdag() or cpdag({A -> B})"))
+    from docalc.questions.structure import cpdag
+
+    return cpdag(*_graphs(context, inside, 1, "cpdag() or cpdag({A -> B})"))
 
 
 @command("equivalents()", "A -> B -> C\nequivalents()")
 def _equivalents(context: Context, inside: tree.Clause) -> Answer:
     """Lists the graphs that imply the same independencies as the model's: its Markov equivalence class."""
-    return structure.equivalents(*_graphs(context, inside, 1, "equivalents() or equivalents({A -> B})"))
+    from docalc.questions.structure import equivalents
+
+    return equivalents(*_graphs(context, inside, 1, "equivalents() or equivalents({A -> B})"))

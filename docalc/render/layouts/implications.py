@@ -7,7 +7,8 @@ from docalc.answers.implications import Constraint, Implication, Implications
 from docalc.formula.json_tree import json_tree
 from docalc.render import blocks_of, json_of
 from docalc.render.blocks import Block, Inline, Line, Style, Tone, fields, layout
-from docalc.render.layouts.lists import counted, cut_notice, equation, heading
+from docalc.render.layouts.lists import counted, cut_notice, heading
+from docalc.render.layouts.structure import equation
 from docalc.render.mathematics import code
 from docalc.syntax.spelling import spell_name
 

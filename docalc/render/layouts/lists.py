@@ -3,10 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from docalc.answers.base import Answer
-from docalc.formula.latex import latex
-from docalc.formula.letters import Letters
-from docalc.formula.text import text, unicode
-from docalc.formula.tree import Formula
 from docalc.render.blocks import Inline, Line, Math, Style
 from docalc.render.mathematics import code
 from docalc.syntax.spelling import spell_name
@@ -26,12 +22,6 @@ def counted(count: int, noun: str, complete: bool = True, plural: str = "") -> s
 def braces(names: Iterable[str], style: Style) -> Math:
     """`{A, B}`."""
     return code(f"{{{', '.join(map(spell_name, names))}}}", style)
-
-
-def equation(left: Formula, right: Formula, letters: Letters, style: Style) -> Math:
-    """Two formulas that are equal. In plain text, it can be pasted into `check`."""
-    write = {Style.PLAIN: text, Style.UNICODE: unicode, Style.LATEX: latex}[style]
-    return Math(f"{write(left, letters)} {'=' if style is Style.LATEX else '=='} {write(right, letters)}")
 
 
 def cut_notice(complete: bool) -> Iterator[Line]:

@@ -4,11 +4,14 @@ from collections.abc import Collection, Iterator
 
 from docalc.answers.structure import Diagram, Districts, Equivalence, EquivalenceClass, Factorisation, Relatives
 from docalc.formula.json_tree import json_tree
+from docalc.formula.letters import Letters
+from docalc.formula.tree import Formula
 from docalc.graph import Graph
 from docalc.graph.statements import statements
-from docalc.render.blocks import Block, Line, Style, Verbatim, fields, layout
+from docalc.render.blocks import Block, Line, Math, Style, Verbatim, fields, layout
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
-from docalc.render.layouts.lists import braces, counted, cut_notice, equation, heading
+from docalc.render.layouts.identification import formula_math
+from docalc.render.layouts.lists import braces, counted, cut_notice, heading
 from docalc.render.layouts.separation import path_blocks, path_fields
 from docalc.render.mathematics import code
 
@@ -33,6 +36,12 @@ def _districts(answer: Districts, style: Style) -> Iterator[Block]:
 @fields.register
 def _districts_fields(answer: Districts) -> dict[str, object]:
     return {"kind": "sets", "sets": answer.sets, "complete": True}
+
+
+def equation(left: Formula, right: Formula, letters: Letters, style: Style) -> Math:
+    """Two formulas that are equal, so written that the text can be pasted into `check`."""
+    sign = " = " if style is Style.LATEX else " == "
+    return Math(sign.join(formula_math(side, letters, style).text for side in (left, right)))
 
 
 @layout.register
@@ -69,7 +78,7 @@ def _diagram_fields(answer: Diagram) -> dict[str, object]:
 def _graph_fields(graph: Graph, undirected: Collection[tuple[str, str]] = ()) -> dict[str, object]:
     return {
         "nodes": graph.nodes,
-        "arcs": graph.without(undirected).arcs,
+        "arcs": graph.without(undirected).arcs if undirected else graph.arcs,
         "bidirected": graph.bidirected,
         "undirected": undirected,
         "latent": graph.sorted(graph.latent),
