@@ -1,0 +1,175 @@
+"""Any counterfactual probability or mean as arithmetic over simple ones, whose events are all `V=v`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from docalc.calculus.counterfactuals import ClashError, factorized
+from docalc.errors import DocalcError, UndefinedError
+from docalc.formula.tree import Name, fresh
+from docalc.limits import WAYS
+from docalc.network.diagrams import Diagrams, defined
+from docalc.network.domains import Value
+from docalc.network.expressions import (
+    Chance,
+    Const,
+    Expr,
+    Mean,
+    Op,
+    Slot,
+    Summation,
+    Var,
+    chances_in,
+    conjuncts,
+    free_slots,
+    operation,
+    setting,
+)
+from docalc.network.network import Network
+from docalc.network.writing import Writer
+from docalc.questions.counterfactuals import outermost, summands
+from docalc.questions.interventions import ways
+
+Events = tuple[Expr, ...]
+
+
+def map_chances(change: Callable[[Chance], Expr], quantity: Expr) -> Expr:
+    """The quantity with each of its probabilities and means changed."""
+    match quantity:
+        case Chance():
+            return change(quantity)
+        case Op(operator, operands):
+            return Op(operator, tuple(map_chances(change, operand) for operand in operands))
+        case Summation(slots, body):
+            return Summation(slots, map_chances(change, body))
+    return quantity
+
+
+def in_simple_terms(network: Network, chance: Chance) -> Expr:
+    """An equal quantity in which every probability is simple."""
+    plain = Chance((), chance.given, _actions(network, chance.do), chance.policies)
+    if not isinstance(chance, Mean):
+        return _probability(network, replace(plain, of=chance.of))
+    parts = [(sign, _mean(network, term, plain)) for sign, term in summands(chance.of[0])]
+    return operation("+", *(part if sign > 0 else operation("neg", part) for sign, part in parts))
+
+
+def _actions(network: Network, do: Events) -> Events:
+    """The `do` as one value for each of its variables."""
+    general = [event for event in conjuncts(do) if free_slots(event)]
+    first, *others = ways(network, [event for event in conjuncts(do) if event not in general])
+    actions = (*dict.fromkeys(general), *first)
+    variables = {pair[0] for event in actions if (pair := setting(event)) and not pair[0].world}
+    if others or len(variables) < len(actions):
+        raise DocalcError(f"For a formula, do({Writer(network).listing(do)}) must give each variable one value.")
+    return actions
+
+
+def _mean(network: Network, term: Expr, plain: Chance) -> Expr:
+    def weighted(weight: Expr, events: Events) -> Expr:
+        probability = _probability(network, replace(plain, of=events))
+        return probability if weight == Const(1) else operation("*", weight, probability)
+
+    if isinstance(term, Var) and len(domain := network.domain(term.name)) > 2:
+        taken = [Name(slot.variable, slot.primes) for slot in free_slots(replace(plain, of=(term,)))]
+        slot = Slot(term.name, domain, fresh(term.name, taken).primes)
+        return Summation((slot,), weighted(slot, (Op("=", (term, slot)),)))
+    cases = [(events, value) for events, value in _cases(network, term) if value != 0]
+    return operation("+", *(weighted(Const(value), events) for events, value in cases))
+
+
+def _probability(network: Network, chance: Chance) -> Expr:
+    """A conditional stays one if it can, since more of it then cancels."""
+    if all(_is_literal(network, event) for event in conjuncts((*chance.of, *chance.given))):
+        conditions = _conjunctions(network, chance.given)
+        if not conditions:
+            raise UndefinedError(f"The condition is impossible: {Writer(network).listing(chance.given)}.")
+        direct = _total(network, replace(chance, given=conditions[0]))
+        if not _clashes(network, direct):
+            return direct
+    else:
+        direct = None
+    parts = [
+        _joint(network, replace(chance, of=events, given=())) for events in (chance.of + chance.given, chance.given)
+    ]
+    quotient = operation("/", *parts) if chance.given else parts[0]
+    return direct if direct and _clashes(network, quotient) else quotient
+
+
+def _joint(network: Network, chance: Chance) -> Expr:
+    """P(a, b), or P(a) - P(a, not b) if that avoids a clash, as for the effect on the treated with two treatments."""
+    events = tuple(dict.fromkeys(conjuncts(chance.of)))
+
+    def complement(event: Expr) -> Expr:
+        rest = tuple(other for other in events if other is not event)
+        denial = event.operands[0] if isinstance(event, Op) and event.operator == "not" else Op("not", (event,))
+        whole, others = (_joint(network, replace(chance, of=part)) for part in (rest, (*rest, denial)))
+        return operation("+", whole, operation("neg", others))
+
+    for event in events:
+        match event:
+            case Op("not", (denied,)) if setting(denied) and _has_slot(denied):
+                return complement(event)
+    direct = _total(network, chance)
+    for event in events if _clashes(network, direct) else ():
+        if not _has_slot(event) and len(_conjunctions(network, (denial := Op("not", (event,)),))) == 1:
+            rest = tuple(other for other in events if other is not event)
+            whole, others = (_total(network, replace(chance, of=part)) for part in (rest, (*rest, denial)))
+            if not _clashes(network, difference := operation("+", whole, operation("neg", others))):
+                return difference
+    return direct
+
+
+def _total(network: Network, chance: Chance) -> Expr:
+    """The sum over the ways in which the events can hold."""
+    found = _conjunctions(network, chance.of)
+    return operation("+", *(replace(chance, of=events) if events else Const(1) for events in found))
+
+
+def _clashes(network: Network, quantity: Expr) -> bool:
+    try:
+        for chance in chances_in(quantity):
+            factorized(network, chance)
+    except ClashError:
+        return True
+    return False
+
+
+def _has_slot(expr: Expr) -> bool:
+    """Whether a slot occurs outside the subscripts."""
+    return isinstance(expr, Slot) or (isinstance(expr, Op) and any(map(_has_slot, expr.operands)))
+
+
+def _is_literal(network: Network, event: Expr) -> bool:
+    return bool(setting(event)) or (not _has_slot(event) and len(_conjunctions(network, (event,))) <= 1)
+
+
+def _conjunctions(network: Network, events: Sequence[Expr]) -> list[Events]:
+    """Simple conjunctions that exclude each other, and of which one holds just when all the events do."""
+    simple = tuple(dict.fromkeys(event for event in conjuncts(events) if setting(event)))
+    compound = operation("and", *(event for event in conjuncts(events) if not setting(event)))
+    return [tuple(dict.fromkeys(simple + case)) for case, holds in _cases(network, compound) if holds]
+
+
+def _cases(network: Network, expr: Expr) -> Iterator[tuple[Events, Value]]:
+    """Simple conjunctions that each settle the expression, with its value. Causes are looked at before effects."""
+    if _has_slot(expr):
+        raise DocalcError(f"For a formula, name the values in {Writer(network).write(expr)}.")
+    diagrams, variables = Diagrams(), sorted(outermost(expr), key=lambda variable: network.arcs.rank[variable.name])
+
+    def locate(variable: Var) -> tuple[Var, Sequence[Value]]:
+        return variable, network.domain(variable.name).values
+
+    for variable in variables:
+        diagrams.variable(*locate(variable))
+    layers = diagrams.layers(diagrams.of(expr, locate, {}), variables)
+    paths: list[tuple[Events, int]] = [((), 0)]
+    for variable, moves in zip(variables, layers.moves, strict=True):
+        settings = [Op("=", (variable, Const(value))) for value in locate(variable)[1]]
+        paths = [
+            ((*events, event) if len(set(moves[place])) > 1 else events, following)
+            for events, place in paths
+            for event, following in zip(settings, moves[place], strict=True)
+            if len(set(moves[place])) > 1 or event is settings[0]
+        ]
+        WAYS.check(len(paths), "This event")
+    return ((events, defined(diagrams.value(layers.ends[end]))) for events, end in paths)
