@@ -83,8 +83,10 @@ def test_dc_keeps_everything():
 
 
 def test_dc_keeps_data():
-    model = Model("X -> Y; data(X, Y) { 0, 0: 3; 0, 1: 1; 1, 0: 2; 1, 1: 5 }; data(Y | do(X=1)) { 0: p; 1: 1 - p }")
-    questions = ["P(X, Y)", "P(Y | do(X=0))"]
+    model = Model(
+        "Y <-> X -> Y; data(X, Y) { 0, 0: 3; 0, 1: 1; 1, 0: 2; 1, 1: 5 }; data(Y | do(X=1)) { 0: p; 1: 1 - p }"
+    )
+    questions = ["P(X, Y)", "P(Y | do(X=1))"]
     assert answers(again(model), questions) == answers(model, questions)
 
 
