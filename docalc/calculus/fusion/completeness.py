@@ -1,0 +1,61 @@
+"""Proofs that no formula exists. Failing to find one is never such a proof.
+
+The sources are first made stronger: each experiment sees all variables, at all values, without selection. A source
+from another population tells nothing of the mechanisms that its markers point at, so it becomes an experiment on
+those nodes too. For such sources general identification is complete (Lee, Correa and Bareinboim 2019; Kivva,
+Mokhtarian, Etesami and Kiyavash 2022; with conditions, Kivva, Etesami and Kiyavash 2023). What the stronger
+sources do not determine, the real ones do not either.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docalc.calculus.fusion.sources import fixed, is_within_reach
+from docalc.calculus.masks import Goal, Masks, members
+from docalc.calculus.moves import Moves
+from docalc.formula.tree import Term, variables
+from docalc.graph import Graph
+
+
+class Gap(NamedTuple):
+    """What the question needs and no source has: variables that are `absent` from all, or the factor Q[district]."""
+
+    absent: tuple[str, ...] = ()
+    district: tuple[str, ...] = ()
+
+
+def gap(graph: Graph, masks: Masks, question: Term, sources: Sequence[Term]) -> Gap | None:
+    """The reason why the sources do not determine the question, if the complete method finds one."""
+    seen = masks.mask(variables(name for source in sources for name in source.names))
+    markers = _markers(graph, question, sources)
+    asked, held = masks.goal(question), masks.mask(markers)
+    if absent := sum(masks.reduced(asked)) & ~seen:
+        return Gap(absent=_nodes(masks, absent))
+    goal = masks.reduced(Goal(asked.of, asked.given & ~held, asked.do | held))
+    stronger = []
+    for source in sources:
+        foreign = markers & variables(fixed(source.names) - set(question.names))
+        do = masks.mask(variables(source.do).union(markers, *map(graph.children, foreign)))
+        stronger.append(Moves(masks, Goal(seen & ~do, 0, do)))
+    scope = stronger[0].scope(goal)
+    for district in masks.districts(scope, seen):
+        factor = masks.reduced(Goal(district, 0, seen & ~district))
+        if not any(is_within_reach(moves, factor) for moves in stronger):
+            return Gap(district=_nodes(masks, district))
+    return None
+
+
+def _markers(graph: Graph, question: Term, sources: Sequence[Term]) -> frozenset[str]:
+    """The nodes that tell populations apart: they have no cause, and stand only as conditions with a value.
+
+    If the question names a population, each source must say which it is from. Otherwise it could be a mixture.
+    """
+    every = (question, *sources)
+    marked = variables(name for source in sources for name in fixed(source.given))
+    varying = variables(n for term in every for n in term.names if n.value is None or n not in term.given)
+    mixed = {node for source in sources for node in variables(question.given) - variables(source.given)}
+    return frozenset(node for node in marked - varying - mixed if not graph.parents(node) and not graph.spouses(node))
+
+
+def _nodes(masks: Masks, nodes: int) -> tuple[str, ...]:
+    return tuple(masks.nodes[node] for node in members(nodes))

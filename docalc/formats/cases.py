@@ -1,0 +1,189 @@
+"""Tables of cases, from CSV text as people and spreadsheets save it, or from a pandas frame.
+
+Equal lines are counted before any is parsed, and each cell is kept as a small number that stands for its label.
+"""
+
+from __future__ import annotations
+
+import csv
+import itertools
+import re
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docalc import progress
+from docalc.algebra.scalars import Scalar, divide, number
+from docalc.errors import DocalcError
+
+_SEPARATORS = ",;\t|"
+_LINES_SAMPLED = 50
+_LINES_AT_ONCE = 100_000
+_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?\s?%?")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,'\s])\d{3}(\1\d{3})*")
+
+
+class Column(NamedTuple):
+    """For each row, the place of its label among `labels`. A missing value has the empty label."""
+
+    name: str
+    labels: Sequence[str]
+    codes: NDArray[np.integer]
+
+
+class Cases(NamedTuple):
+    """Rows that each stand for `repeats` cases. `place` tells a reader where a row is."""
+
+    columns: list[Column]
+    repeats: list[int]
+    place: Callable[[int], str]
+    separator: str = ","
+    notices: tuple[str, ...] = ()
+
+    def refusal(self, column: Column, code: int, fault: str) -> DocalcError:
+        """An error that names the first row with this label."""
+        return DocalcError(f"{self.place(int(np.argmax(column.codes == code)))}, column {column.name}: {fault}")
+
+    def numeral(self, label: str) -> str:
+        """A label with a point for its decimal comma, which only a file with another separator can have."""
+        return label.replace(",", ".") if self.separator != "," and _DECIMAL_COMMA.fullmatch(label) else label
+
+    def weight(self, label: str, is_count: bool) -> Scalar:
+        """The number in a column of weights: `12`, `1 200`, `0,25`, `25%` or `1/4`."""
+        if is_count and (grouped := _THOUSANDS.fullmatch(label)):
+            whole = label.replace(grouped[1], "")
+            if grouped[1] in ".," and not grouped[2] and not grouped[1] == self.separator == ",":
+                raise DocalcError(f"{label} could be {whole} or a decimal. Write counts with digits alone.")
+            return int(whole)
+        above, bar, below = self.numeral(label).partition("/")
+        try:
+            return divide(number(above.strip()), number(below.strip()) if bar else 1)
+        except DocalcError:
+            raise DocalcError(f"a weight is a number, but this is {label or 'empty'}.") from None
+
+
+def from_frame(frame: Any) -> Cases:
+    """The columns of a pandas frame. Levels of its index that have names are columns too."""
+    if not hasattr(frame, "reset_index"):
+        raise DocalcError(f"Data are a pandas frame or the path of a CSV file, not {type(frame).__name__}.")
+    named = [name for name in frame.index.names if name is not None and name not in getattr(frame, "columns", ())]
+    frame = frame.reset_index(level=named) if named else frame
+    if not hasattr(frame, "columns"):
+        frame = frame.to_frame()
+    columns = []
+    for name, series in frame.items():
+        codes, values = series.factorize(use_na_sentinel=False)
+        labels = ("" if gone else str(v) for v, gone in zip(values.to_numpy(), values.isna(), strict=True))
+        is_float = series.dtype.kind == "f"
+        columns.append(Column(str(name), [text.removesuffix(".0") if is_float else text for text in labels], codes))
+    return Cases(columns, [1] * len(frame), lambda row: f"Row {frame.index[row]} of the frame")
+
+
+def from_csv(text: str, file: str) -> Cases:
+    """The rows under a CSV text's header."""
+    lines = text.split("\n")
+    counted = Counter(lines)
+    if '"' in text and any(line.count('"') % 2 for line in counted):
+        counted = Counter(lines := list(_records(lines)))
+
+    def place(line: str, start: int = 0) -> str:
+        before = lines[: lines.index(line, start)]
+        breaks = sum(record.count("\n") for record in before)
+        return f"{file}, line {len(before) + breaks + 1}"
+
+    try:
+        separator, top, names = _header(lines, file)
+    except csv.Error:
+        raise DocalcError(f"{file} cannot be read as CSV: near its start, a quotation mark is not closed.") from None
+    counted.subtract(lines[: top + 1])
+    if counted[lines[top]]:
+        raise DocalcError(f"{place(lines[top], top + 1)} repeats the header. Name the columns once, above the rows.")
+    for line in lines[: top + 1]:
+        if not counted[line]:
+            del counted[line]
+    labels, codes = _coded(list(counted), separator, len(names), lambda line: place(line, top + 1))
+    filled = np.array([bool(label) for label in labels], bool)[codes].any(axis=1)
+    kept, repeats = (list(itertools.compress(part, filled.tolist())) for part in (counted, counted.values()))
+    columns = [_column(name, labels, own) for name, own in zip(names, codes[filled].T, strict=True)]
+    notices = [f"{file}: the header is taken to be {lines[top].strip()}."] * any(map(str.strip, lines[:top]))
+    return Cases(columns, repeats, lambda row: place(kept[row], top + 1), separator, tuple(notices))
+
+
+def _records(lines: Iterable[str]) -> Iterator[str]:
+    """The lines, joined where a quoted cell runs over a line end."""
+    record, quotes = [], 0
+    for line in lines:
+        record.append(line)
+        quotes += line.count('"')
+        if quotes % 2 == 0:
+            yield "\n".join(record)
+            record = []
+    yield "\n".join(record)
+
+
+def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+
+
+def _header(lines: Sequence[str], file: str) -> tuple[str, int, list[str]]:
+    """The separator, and the position and cells of the first line that is as wide as most.
+
+    The separator is the one that splits the most lines into the same number of cells.
+    """
+    written = (i for i, line in enumerate(lines) if line.strip(_SEPARATORS + ' "') and not line.startswith("# "))
+    sample = list(itertools.islice(written, _LINES_SAMPLED))
+    if not sample:
+        raise DocalcError(f"{file} is empty. It needs a header that names the columns, and a row for each case.")
+    options = []
+    for separator in _SEPARATORS:
+        rows = [_trimmed(next(_cells([lines[i]], separator))) for i in sample]
+        widths = Counter(map(len, rows))
+        width = max(widths, key=lambda width: (widths[width], width))
+        first = next(i for i, row in enumerate(rows) if len(row) >= width)
+        options.append(((width > 1, widths[width], first == 0), separator, sample[first], rows[first]))
+    return max(options, key=lambda option: option[0])[1:]
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    """The cells without their padding, up to the last that holds something."""
+    cells = [cell.strip() for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _coded(
+    lines: Sequence[str], separator: str, width: int, place: Callable[[str], str]
+) -> tuple[list[str], NDArray[np.intc]]:
+    """Every label, and for each line a row of places among them."""
+    known: dict[str, int] = defaultdict(itertools.count().__next__)
+    codes = array("i")
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        progress.report(f"reading row {start:,} of {len(lines):,}")
+        cells: list[str] = []
+        try:
+            for row in _cells(lines[start : start + _LINES_AT_ONCE], separator):
+                cells += row if len(row) == width else _fitted(row, width)
+        except (csv.Error, DocalcError) as error:
+            fault = error if isinstance(error, DocalcError) else "has a quotation mark that is not closed."
+            raise DocalcError(f"{place(lines[start + len(cells) // width])} {fault}") from None
+        codes.fromlist(list(map(known.__getitem__, cells)))
+    return [label.strip() for label in known], np.frombuffer(codes, np.intc).reshape(-1, width)
+
+
+def _fitted(row: list[str], width: int) -> list[str]:
+    """A row of another width than the header: blank, a comment, or with empty cells at its end."""
+    cells = [] if row and row[0].startswith("#") else _trimmed(row)
+    if len(cells) > width:
+        raise DocalcError(f"has {len(cells)} cells, but the header names {width} columns.")
+    return cells + [""] * (width - len(cells))
+
+
+def _column(name: str, labels: Sequence[str], codes: NDArray[np.intc]) -> Column:
+    """The column with only the labels that it uses."""
+    used = np.bincount(codes, minlength=len(labels)) > 0
+    return Column(name, list(itertools.compress(labels, used.tolist())), (np.cumsum(used, dtype=np.intc) - 1)[codes])

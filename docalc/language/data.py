@@ -1,0 +1,105 @@
+"""The `data` statement: a table that is typed in, or a CSV file."""
+
+from collections.abc import Sequence
+
+from docalc.algebra.scalars import Scalar
+from docalc.errors import DocalcError, listed
+from docalc.formats.cases import from_csv
+from docalc.formats.reading import read_text
+from docalc.language import names
+from docalc.language.arguments import one_text
+from docalc.language.cases import Heading, add, add_cases, dataset
+from docalc.language.interpreter import Context
+from docalc.language.quantities import Quantities, split_conditions
+from docalc.language.scope import Scope, only_items, refusal
+from docalc.network.network import Network
+from docalc.syntax import tree
+
+_TABLE = "data(X, Y) { 0, 0: 19; 0, 1: 6 }"
+
+
+def state_table(context: Context, statement: tree.Data) -> None:
+    """`data(X, Y | do(Z), S=1) { 0, 0, 0: 19; ... }`."""
+    scope, network = context.scope, context.network
+    match statement.head:
+        case tree.Clause(_, (tree.Call("data", inside),)) if not statement.head.parts:
+            heading, columns = _heading(scope, inside, ("|",))
+        case _:
+            raise refusal(f"Only `for` and `data` are followed by a block, as in {_TABLE}.", statement.head)
+    if not heading.of:
+        raise refusal(f"A table needs its variables, as in {_TABLE}.", statement.head)
+    cells: dict[tuple[int, ...], Scalar] = {}
+    for cell in statement.cells:
+        states, weight = _cell(scope, columns, cell)
+        if states in cells:
+            raise refusal("This cell was given before, in the same table. Give each cell once.", cell)
+        cells[states] = weight
+    by_name = {name: [states[index] for states in cells] for index, name in enumerate(columns)}
+    try:
+        add(network, dataset(network, heading, by_name, list(cells.values())))
+    except DocalcError as error:
+        raise error.locate(statement.head.span) from None
+
+
+def state_file(context: Context, inside: tree.Clause) -> None:
+    """`data("trial.csv")`, or with the columns' parts: `data(Y | do(X) from "trial.csv")`."""
+    match inside:
+        case tree.Clause(sources=(_, *_)):
+            heading = _heading(context.scope, inside, ("|", "from"))[0]
+            file = one_text(tree.Clause(inside.span, inside.sources), 'data(X, Y from "trial.csv")')
+        case tree.Clause(_, (tree.Name(file, quoted=True),)):
+            heading = _heading(context.scope, inside._replace(items=()), ("|",))[0]
+        case _:
+            raise refusal(f'The cells must start on this line, as in {_TABLE}. A file is data("trial.csv").', inside)
+    add_file(context.network, context.path(file), heading)
+
+
+def add_file(network: Network, path: str, heading: Heading) -> None:
+    """Adds a CSV file's cases to the model."""
+    if path.lower().endswith((".xlsx", ".xls", ".ods")):
+        raise DocalcError(f"{path} is a workbook. Save its sheet as CSV UTF-8.")
+    add_cases(network, from_csv(read_text(path).text, path), heading)
+
+
+def _heading(scope: Scope, inside: tree.Clause, allowed: tuple[str, ...]) -> tuple[Heading, list[str]]:
+    """What a table is of, and its columns in the order written."""
+    only_items(inside, "data(...)", allowed)
+    fixed: dict[str, str] = {}
+    places: dict[str, int] = {}
+
+    def variable(node: tree.Node) -> str:
+        name = names.found_or_made(scope, node)
+        places[name] = node.span.start
+        return name
+
+    def condition(node: tree.Node) -> str:
+        if not isinstance(node, tree.Comparison) or node.operators != ("=",):
+            return variable(node)
+        name = names.found_or_made(scope, node.operands[0])
+        fixed[name] = names.label(scope, node.operands[1])
+        return name
+
+    of = list(map(variable, inside.items))
+    given, do = (list(map(condition, nodes)) for nodes in split_conditions(inside.given))
+    return Heading(of, given, do, fixed), sorted(places, key=places.__getitem__)
+
+
+def _cell(scope: Scope, columns: Sequence[str], cell: tree.Statement) -> tuple[tuple[int, ...], Scalar]:
+    """The states and the weight of `male, true: 87 - 81`."""
+    match cell:
+        case tree.Clause(_, (*first, tree.Operation(":", (last, weight)))) if not cell.parts:
+            if len(first) + 1 == len(columns):
+                states = tuple(_state(scope, *pair) for pair in zip(columns, (*first, last), strict=True))
+                return states, Quantities(scope._replace(defining=True)).scalar(weight)
+    raise refusal(
+        f"A cell is a value for {'each of ' * (len(columns) > 1)}{listed(columns)}, a colon and a number. "
+        "Cells are separated by `;` or a line end.",
+        cell,
+    )
+
+
+def _state(scope: Scope, name: str, node: tree.Node) -> int:
+    try:
+        return scope.network.domain(name).state(names.label(scope, node), name)
+    except DocalcError as error:
+        raise error.locate(node.span) from None

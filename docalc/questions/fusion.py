@@ -1,0 +1,95 @@
+"""Formulas and derivations from whatever distributions are known."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from docalc.answers.identification import Estimand, Obstacle
+from docalc.calculus.fusion.identification import Fusion
+from docalc.calculus.fusion.search import SEARCH
+from docalc.calculus.fusion.sources import fixed, gives
+from docalc.errors import DocalcError, listed
+from docalc.formula.letters import Letters
+from docalc.formula.text import text
+from docalc.formula.tree import Formula, Term, term, terms, variables
+from docalc.graph import Graph
+from docalc.network.expressions import Chance
+from docalc.network.network import Network
+from docalc.questions.formulas import letters_in, term_of
+from docalc.questions.identification import estimand, justified
+from docalc.syntax.spelling import spell_name
+
+
+def fuse(network: Network, chance: Chance, sources: Sequence[Chance], steps: bool) -> Estimand:
+    """The formula for a probability in these distributions, with its derivation if `steps`, or why there is none."""
+    question = term_of(network, chance)
+    if not question:
+        raise DocalcError(
+            "From given distributions, only a term that names each of its variables once can be identified, "
+            "such as P(y | do(x), z).",
+            chance.span,
+        )
+    known = list(dict.fromkeys(_source(network, source) for source in sources))
+    if not known:
+        raise DocalcError("At least one known distribution is needed, such as P(Y | do(Z)).")
+    return fused(network.graph, question, known, steps, letters_in(network))
+
+
+def _source(network: Network, chance: Chance) -> Term:
+    found = term_of(network, chance)
+    if not found or fixed(found.of):
+        raise DocalcError(
+            "A source is a whole distribution, with each variable once and values only after the bar, "
+            "as in P(X, Y | do(Z), S=1).",
+            chance.span,
+        )
+    if latent := sorted(variables(found.names).intersection(network.latent)):
+        raise DocalcError(f"{listed(map(spell_name, latent))} is latent, so it cannot be in a source.", chance.span)
+    return found
+
+
+def fused(graph: Graph, question: Term, sources: Sequence[Term], steps: bool, letters: Letters) -> Estimand:
+    """The same as `fuse`, for terms."""
+    seen = variables(sources[0].of)
+    if len(sources) == 1 and sources[0] == term(seen) and variables(question.names) <= seen:
+        answer = estimand(graph.with_latent(set(graph.nodes) - seen), question, steps, lambda: letters)
+    else:
+        answer = _estimand(Fusion(graph, question, sources), steps, letters)
+    return answer if answer.formula is None else replace(answer, notes=_origins(answer.formula, sources, letters))
+
+
+def _estimand(found: Fusion, steps: bool, letters: Letters) -> Estimand:
+    answer = partial(Estimand, asked=found.question, identifiable=found.identifiable, find_letters=lambda: letters)
+    if found.formula is None:
+        return answer(find_obstacle=partial(Obstacle, (_shortfall(found),)))
+    return answer(formula=found.formula, steps=justified(found.graph, found.steps) if steps else None)
+
+
+def _origins(formula: Formula, sources: Sequence[Term], letters: Letters) -> tuple[str, ...]:
+    """For each source that a formula uses, a sentence on which terms are read off it."""
+    read: dict[Term, dict[str, None]] = {source: {} for source in sources}
+    for part in terms(formula):
+        read[next(source for source in sources if gives(source, part))][text(part, letters)] = None
+    return tuple(f"From {text(source, {})}: {listed(own)}." for source, own in read.items() if own)
+
+
+def _shortfall(found: Fusion) -> str:
+    """Why there is no formula or, if that is undecided, what was tried."""
+    if found.gap and found.gap.absent:
+        return f"The answer depends on {listed(map(spell_name, found.gap.absent))}, which no source has."
+    if found.gap:
+        return (
+            f"The answer needs the distribution of {listed(map(spell_name, found.gap.district))} when all other "
+            "variables are set, and no source determines it: each sets these variables, comes from a population "
+            "where they arise in another way, or leaves them confounded with their causes. This test is complete."
+        )
+    tried = "No source gives it alone, nor do the sources district by district or by the chain rule."
+    if found.search.is_exhausted:
+        return (
+            f"{tried} A search with the three rules derived all {found.search.size:,} terms that it can, and this "
+            "is not among them. For such sources no method is known to be complete, so that is no proof."
+        )
+    return (
+        f"{tried} A search with the three rules stopped at its limit of {SEARCH.most:,} terms. "
+        f"To raise the limit, use limit({SEARCH.name} = N)."
+    )

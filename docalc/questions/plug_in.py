@@ -1,0 +1,176 @@
+"""Formulas evaluated on data, exactly.
+
+A sum runs only over the strata that have weight: each factor P(a | b) whose conditions are known supplies the
+values of `a` that occur, and a name is summed out as soon as no factor is left that needs it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from docalc import progress
+from docalc.algebra.scalars import Scalar, divide, is_zero, total
+from docalc.calculus.fusion.sources import gives, unfixed
+from docalc.errors import UndefinedError
+from docalc.formula.text import text
+from docalc.formula.tree import Formula, Name, Ratio, Sum, Term, factors, free_names, substitute, term, variables
+from docalc.limits import Limit
+from docalc.network.data import Dataset, States, described
+from docalc.network.network import Network
+
+STRATA = Limit("strata", 1_000_000, "strata")
+
+At: TypeAlias = Mapping[Name, int]
+Spread: TypeAlias = dict[States, Scalar]
+
+
+class EmptyStratumError(UndefinedError):
+    """A term is needed under a condition that no table has a case of."""
+
+
+class Tables:
+    """The data of a model at its parameters' present values. `conflicts` has a sentence if two tables disagree."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.sources = {self._term(dataset): dataset for dataset in network.data.values()}
+        self.conflicts: list[str] = []
+        self._conditionals: dict[Term, dict[States, Spread]] = {}
+        self._indexed: dict[tuple[Term, tuple[Name, ...]], dict[States, Spread]] = {}
+        self._sums: dict[tuple[Sum, States], Scalar] = {}
+
+    def _term(self, dataset: Dataset) -> Term:
+        labels = {name: self.network.domain(name).labels[state] for name, state in dataset.fixed.items()}
+        parts = dataset.of, dataset.given, dataset.do
+        return term(*([Name(name, value=labels.get(name)) for name in part] for part in parts))
+
+    def conditional(self, wanted: Term) -> dict[States, Spread]:
+        """For each stratum of `given + do` that has cases, the distribution of `of` in the first table to give it."""
+        if wanted not in self._conditionals:
+            self._conditionals[wanted] = self._read(wanted)
+        return self._conditionals[wanted]
+
+    def _read(self, wanted: Term) -> dict[States, Spread]:
+        network = self.network
+        of, conditions = ([name.variable for name in part] for part in (wanted.of, wanted.given + wanted.do))
+        found: dict[States, Spread] = {}
+        for source, dataset in self.sources.items():
+            if gives(unfixed(source), wanted):
+                strata = dataset.conditional(of, conditions, network.values)
+                if any(differ(found[stratum], strata[stratum]) for stratum in found.keys() & strata.keys()):
+                    clash = f"{dataset.heading(network)} disagrees with an earlier table on {text(wanted, {})}."
+                    self.conflicts.append(f"{clash} The earlier one is used.")
+                found = strata | found
+        return found
+
+    def value(self, formula: Formula, at: At) -> Scalar:
+        """The formula with these states for its free names."""
+        match formula:
+            case int():
+                return formula
+            case Term():
+                return self._cells(formula, (), at).get((), 0)
+            case Ratio(numerator, denominator):
+                if is_zero(below := self.value(denominator, at)):
+                    raise UndefinedError(f"The formula divides by {text(denominator, {})}, which is 0 in the data.")
+                return divide(self.value(numerator, at), below)
+            case Sum():
+                key = formula, self._states(sorted(formula.free), at)
+                if key not in self._sums:
+                    self._sums[key] = self.spread(formula, (), at).get((), 0)
+                return self._sums[key]
+        return self._product(formula.of, at)
+
+    def spread(self, formula: Formula, names: Sequence[Name], at: At) -> Spread:
+        """The formula's value for each combination of states of some free names, unless it is 0."""
+        over, body = (formula.over, formula.of) if isinstance(formula, Sum) else ((), formula)
+        pending, unbound = list(factors(body)), {*names, *over}
+        bound: tuple[Name, ...] = ()
+        rows: Spread = {(): 1}
+        while rows and (pending or unbound):
+            driver, new = _next(pending, unbound)
+            unbound.difference_update(new)
+            ready = [f for f in pending if f is not driver and unbound.isdisjoint(free_names(f))]
+            pending = [f for f in pending if not unbound.isdisjoint(free_names(f))]
+            needed = set(names).union(*map(free_names, pending))
+            kept = tuple(name for name in bound + new if name in needed) if pending or unbound else tuple(names)
+            sums: dict[States, list[Scalar]] = defaultdict(list)
+            for states, weight in rows.items():
+                here = {**at, **dict(zip(bound, states, strict=True))}
+                for more, chance in self._cells(driver, new, here).items():
+                    here.update(zip(new, more, strict=True))
+                    if (rest := self._product(ready, here)) != 0:
+                        sums[self._states(kept, here)].append(weight * chance * rest)
+                STRATA.check(len(sums), "A sum in this formula")
+            rows, bound = {states: total(terms) for states, terms in sums.items()}, kept
+            progress.report(f"summing over {len(rows):,} strata")
+        return rows
+
+    def _product(self, of: Iterable[Formula], at: At) -> Scalar:
+        """A stratum of weight 0 adds nothing, though what is conditioned on it is undefined."""
+        result: Scalar = 1
+        undefined = None
+        for factor in of:
+            try:
+                result *= self.value(factor, at)
+            except UndefinedError as error:
+                undefined = undefined or error
+        if undefined and not is_zero(result):
+            raise undefined
+        return result
+
+    def _cells(self, wanted: Term | None, loose: tuple[Name, ...], at: At) -> Spread:
+        """The term for each state of the loose names, which stand before its bar. No term is 1 for all states."""
+        if not wanted:
+            return {(state,): 1 for state in range(len(self.network.domain(loose[0].variable)))} if loose else {(): 1}
+        conditions = wanted.given + wanted.do
+        stratum = self._states(conditions, at)
+        if stratum not in self.conditional(wanted):
+            where = described(self.network, (name.variable for name in conditions), stratum)
+            raise EmptyStratumError(f"The data have no case with {where}, so {text(wanted, {})} is undefined there.")
+        known = self._states([name for name in wanted.of if name not in loose], at)
+        return self._index(wanted, loose).get(stratum + known, {})
+
+    def _index(self, wanted: Term, loose: tuple[Name, ...]) -> dict[States, Spread]:
+        """The term's cells by the states of all names that are not loose, conditions first."""
+        if (wanted, loose) not in self._indexed:
+            index = self._indexed[wanted, loose] = defaultdict(dict)
+            free = [wanted.of.index(name) for name in loose]
+            known = [place for place in range(len(wanted.of)) if place not in free]
+            for stratum, cells in self.conditional(wanted).items():
+                for states, chance in cells.items():
+                    index[stratum + tuple(states[i] for i in known)][tuple(states[i] for i in free)] = chance
+        return self._indexed[wanted, loose]
+
+    def _states(self, names: Iterable[Name], at: At) -> States:
+        domain = self.network.domain
+        return tuple([at[n] if n.value is None else domain(n.variable).state(n.value, n.variable) for n in names])
+
+    def valued(self, part: Term, at: At) -> Term:
+        """The term with these states written into it."""
+        labels = {name: self.network.domain(name.variable).labels[state] for name, state in at.items()}
+        return substitute(part, {name: Name(name.variable, value=label) for name, label in labels.items()})
+
+    def has(self, wanted: Term) -> bool:
+        """Whether one table gives the term as it stands."""
+        return any(gives(source, wanted) for source in self.sources)
+
+    @property
+    def variables(self) -> frozenset[str]:
+        """The variables that stand in some table."""
+        return variables(name for source in self.sources for name in source.names)
+
+
+def _next(pending: Sequence[Formula], unbound: set[Name]) -> tuple[Term | None, tuple[Name, ...]]:
+    """The names to give values next, and the term that supplies them, if one has all its conditions."""
+    if any(unbound.isdisjoint(free_names(factor)) for factor in pending):
+        return None, ()
+    for factor in pending:
+        if isinstance(factor, Term) and unbound.isdisjoint(factor.given + factor.do):
+            return factor, tuple(name for name in factor.of if name in unbound)
+    return None, (min(unbound),)
+
+
+def differ(first: Spread, second: Spread) -> States | None:
+    """A cell in which two distributions differ, if there is one."""
+    return next((cell for cell in first | second if not is_zero(first.get(cell, 0) - second.get(cell, 0))), None)
