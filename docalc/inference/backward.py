@@ -1,0 +1,56 @@
+"""The backward pass: how a sum of products changes with each of its factors (Darwiche 2003).
+
+The probability of the evidence is linear in every table that elimination takes or makes. Its derivative by a
+table is the product of all else, and these derivatives follow from one another by the plan's moves in reverse.
+A table times its derivative is a marginal, and the derivatives by the model's tables are its sensitivities.
+"""
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+
+from docalc import progress
+from docalc.inference.elimination import Multiply, eliminate
+from docalc.inference.planning import Plan
+from docalc.network.factors import Factor
+
+
+def forward(factors: Sequence[Factor], plan: Plan, multiply: Multiply) -> list[Factor]:
+    """Every table of an elimination, by the plan's numbers. The last is the result."""
+    tables = list(factors)
+
+    def keeping(first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
+        tables.append(multiply(first, second, dropped))
+        return tables[-1]
+
+    eliminate(factors, plan, keeping)
+    return tables
+
+
+def backward(
+    tables: Sequence[Factor], plan: Plan, multiply: Multiply, seed: Factor, wanted: Collection[int]
+) -> Iterator[tuple[int, Factor]]:
+    """The derivative of the result, weighted by `seed` and summed, by each wanted table.
+
+    A derivative lacks those variables of its table on which it does not depend.
+    """
+    start = len(tables) - len(plan.moves)
+    needed = set(wanted)
+    for number, move in enumerate(plan.moves, start):
+        if move.first in needed or move.second in needed:
+            needed.add(number)
+    waiting = [(len(tables) - 1, seed)]
+    while waiting:
+        number, outside = waiting.pop()
+        if number in wanted:
+            yield number, outside
+        if number < start:
+            continue
+        progress.report("going back over the plan")
+        first, second, _, _ = plan.moves[number - start]
+        for own, other in ((first, second), (second, first)):
+            if own is None or own not in needed:
+                continue
+            if other is None:
+                waiting.append((own, outside))
+            else:
+                dropped = {*outside.scope, *tables[other].scope}.difference(tables[own].scope)
+                waiting.append((own, multiply(outside, tables[other], dropped)))

@@ -1,0 +1,127 @@
+"""Commands on how an answer changes with the numbers of the model."""
+
+from docalc.answers.base import Answer
+from docalc.answers.values import Table, Value
+from docalc.language import definitions, names
+from docalc.language.arguments import options
+from docalc.language.arithmetic import Constants
+from docalc.language.commands import command, quantity
+from docalc.language.commands.checks import links_of
+from docalc.language.interpreter import Context
+from docalc.language.quantities import Quantities
+from docalc.language.scope import is_word, only_items, refusal
+from docalc.language.unknowns import unknown, unknown_in_range
+from docalc.network.expressions import Const, Expr
+from docalc.syntax import tree
+
+_TEST = "P(ill) = p; P(positive | ill) = 0.9; P(positive | not ill) = 0.05\n"
+_DERIVATIVE = "derivative(quantity, p)", _TEST + "derivative(P(ill | positive), p)"
+_LIM = "lim(quantity, p -> 0)", _TEST + "lim(P(ill | positive) / p, p -> 0)"
+
+
+@command("vary(P(b | a) = t)", 'load("burglary")\nvary(P(john | alarm) = t)\nP(burglary | john)', changes_model=True)
+def _vary(context: Context, inside: tree.Clause) -> None:
+    """Changes an entry of any table, to a symbol or a number. The rest of its row follows in proportion."""
+    from docalc.questions.variation import vary
+
+    read_scalar = Quantities(context.scope._replace(defining=True)).scalar
+    for item in only_items(inside, "vary(...)") or (inside,):
+        if not definitions.is_entry(item):
+            raise refusal("An entry and its new value are needed, as in vary(P(b | a) = t).", item)
+        vary(context.network, definitions.assertion(context.scope, item, read_scalar))
+
+
+@command(*_DERIVATIVE)
+def _derivative(context: Context, inside: tree.Clause) -> Answer:
+    """Differentiates by a parameter or by an entry such as P(b | a), at its value if it has one."""
+    return _derivative_of(context.quantities, inside)
+
+
+@quantity(*_DERIVATIVE)
+def _derivative_in_arithmetic(reader: Quantities, inside: tree.Clause) -> Expr:
+    return _single(_derivative_of(reader, inside), inside)
+
+
+def _derivative_of(reader: Quantities, inside: tree.Clause) -> Value | Table:
+    from docalc.questions.slopes import derivative
+
+    match only_items(inside, "derivative(...)"):
+        case (body, by):
+            return derivative(reader.network, lambda: reader.read(body), unknown(reader.scope, by))
+    raise refusal("A quantity and a parameter are needed, as in derivative(P(a | b), p).", inside)
+
+
+@command(*_LIM)
+def _lim(context: Context, inside: tree.Clause) -> Answer:
+    """Gives the limit as a parameter or an entry nears a value, or inf. 0 and 1 are neared from between them."""
+    return _limit_of(context.quantities, inside)
+
+
+@quantity(*_LIM)
+def _lim_in_arithmetic(reader: Quantities, inside: tree.Clause) -> Expr:
+    return _single(_limit_of(reader, inside), inside)
+
+
+def _limit_of(reader: Quantities, inside: tree.Clause) -> Value | Table:
+    from docalc.questions.slopes import limit
+
+    match only_items(inside, "lim(...)", ("->",)), inside.arcs:
+        case (body, by), (("->", (point,)),):
+            return limit(reader.network, lambda: reader.read(body), unknown(reader.scope, by), reader.scalar(point))
+    raise refusal("A limit is written as in lim(P(a | b), p -> 0).", inside)
+
+
+def _single(answer: Value | Table, inside: tree.Clause) -> Const:
+    if isinstance(answer, Table):
+        raise refusal(f"One value is needed here, but this is a table. Give {answer.variables[0]} a value.", inside)
+    return Const(answer.exact)
+
+
+@command("solve(a > b, p), solve(a == b, p in 0..5)", _TEST + "solve(P(ill | positive) > 1/2)")
+def _solve(context: Context, inside: tree.Clause) -> Answer:
+    """Finds exactly the values of a parameter or an entry, from 0 to 1 unless a range is given, for which an
+    equation or inequality holds. A lone parameter need not be named."""
+    from docalc.questions.solving import solve
+
+    claim, named = _and_unknown(inside, "solve(P(a | b) > 1/2, p)")
+    chain = inside._replace(items=(claim,))
+    return solve(context.network, lambda: links_of(context.quantities, chain), *unknown_in_range(context.scope, named))
+
+
+@command('plot(quantity, p), plot({a, b}, p in 0..0.1, file = "plot.svg")', _TEST + "plot(P(ill | positive))")
+def _plot(context: Context, inside: tree.Clause) -> Answer:
+    """Plots quantities, or the rows of a table, over a parameter or an entry: as text, or in a notebook or a file
+    as SVG."""
+    from docalc.questions.curves import plot
+
+    inside, found = options(inside, (), ("file",))
+    bodies, named = _and_unknown(inside, "plot(P(a | b), p), or plot({a, b}, p) for several curves")
+    answer = plot(
+        context.network,
+        lambda: [(context.text(node), context.quantities.read(node)) for node in names.flattened([bodies])],
+        *unknown_in_range(context.scope, named),
+    )
+    if file := found.get("file"):
+        if not isinstance(file, tree.Name) or not is_word(file):
+            raise refusal('A file\'s name stands in double quotes: file = "plot.svg".', file)
+        answer.save(context.path(file.text))
+    return answer
+
+
+def _and_unknown(inside: tree.Clause, usage: str) -> tuple[tree.Node, tree.Node | None]:
+    match only_items(inside, usage):
+        case (first,):
+            return first, None
+        case (first, second):
+            return first, second
+    raise refusal(f"This is written as in {usage}.", inside)
+
+
+@command("sensitivity(quantity, top = 10)", 'load("burglary")\nsensitivity(P(burglary | john, mary), top = 4)')
+def _sensitivity(context: Context, inside: tree.Clause) -> Answer:
+    """Lists the entries to which a quantity is most sensitive, with its derivative by each."""
+    from docalc.questions.sensitivity import sensitivity
+
+    inside, found = options(inside, (), ("top",), after=1)
+    top = Constants(context.scope).whole(found["top"]) if found else 10
+    return sensitivity(context.network, context.quantities.clause(inside), top)

@@ -1,0 +1,146 @@
+"""An answer from data: the formula, each of its terms as read from the tables, and the numbers put in."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, lowest_terms
+from docalc.answers.explanation import Chain, Step
+from docalc.calculus.fusion.sources import gives, unfixed
+from docalc.errors import UndefinedError
+from docalc.formula.text import text, word
+from docalc.formula.tree import Formula, Name, Product, Ratio, Sum, Term, free_names
+from docalc.network.expressions import Chance, Mean
+from docalc.network.writing import Writer
+from docalc.questions.data import question_of, tables_of
+from docalc.questions.evaluation import Evaluator
+from docalc.questions.explaining.numbers import LONGEST_WORKING, MOST_ROWS, bracketed, chain, is_short
+from docalc.questions.plug_in import At, Tables
+from docalc.questions.reading import reading
+
+_MOST_TERMS = 6
+
+
+def from_data(evaluator: Evaluator, chance: Chance, value: Scalar) -> Iterator[Step]:
+    """The steps to the value that the data gave for a chance without slots."""
+    tables, title = tables_of(evaluator), Writer(evaluator.network).write(chance)
+    question = question_of(tables, chance)
+    asked, at = question.asked, {Name(name): state for name, state in question.at.items()}
+    formula = evaluator.kept(("reading", asked), lambda: reading(tables, asked)).formula
+    loose = [Name(name) for name in question.loose]
+    if formula != asked:
+        how = "The graph turns it into terms that the data give" if asked.do else "No table gives it, but it follows"
+        yield Step(f"{how}. derive(...) has the proof.", (Chain((text(asked, {}), text(formula, {}))),))
+    if isinstance(formula, Term) and not loose and not question.targets and formula.free <= at.keys():
+        yield Step("Read it from the data.", (chain(title, _counts(tables, formula, at), value=value),))
+        return
+    terms = list(dict.fromkeys(_terms(formula, frozenset())))
+    for term, bound in terms if len(terms) <= _MOST_TERMS else ():
+        yield _read(tables, term, {name: state for name, state in at.items() if name not in bound})
+    if not free_names(formula) <= {*at, *loose}:
+        yield Step("Put in the numbers, at any values of the names that are left.", (chain(title, value=value),))
+    elif not loose:
+        working = None if question.targets or question.conditions else _working(tables, formula, at)
+        yield Step("Put in the numbers.", (chain(title, working, value=value),))
+    else:
+        if formula != asked and (cells := _fillings(tables, loose)):
+            rows = [(*_labels(tables, cell), _worked(tables, formula, at | cell)) for cell in cells]
+            yield Step("Put in the numbers.", (), (*map(_word, loose), text(tables.valued(asked, at), {})), tuple(rows))
+        take = "Weigh each value by its chance" if isinstance(chance, Mean) else "Add the rows that fit"
+        divide = ", and divide by the chance of the condition" * bool(question.conditions)
+        yield Step(f"{take}{divide}.", (chain(title, value=value),))
+
+
+def _terms(formula: Formula, bound: frozenset[Name]) -> Iterator[tuple[Term, frozenset[Name]]]:
+    """Each term, with those of its names that a sum binds."""
+    match formula:
+        case Term():
+            yield formula, bound & formula.free
+        case Sum(over, body):
+            yield from _terms(body, bound.union(over))
+        case Product(parts):
+            for part in parts:
+                yield from _terms(part, bound)
+        case Ratio(above, below):
+            yield from _terms(above, bound)
+            yield from _terms(below, bound)
+
+
+def _read(tables: Tables, term: Term, at: At) -> Step:
+    ranging = [name for name in term.names if name in term.free and name not in at]
+    heading = text(tables.valued(term, at), {})
+    if not (cells := _fillings(tables, ranging)):
+        return Step("Read this term from the data. Its table is too long to show.", (Chain((heading,)),))
+    rows = tuple((*_labels(tables, cell), _worked(tables, term, {**at, **cell})) for cell in cells)
+    return Step("Read from the data:", (), (*map(_word, ranging), heading), rows)
+
+
+def _fillings(tables: Tables, names: Sequence[Name]) -> list[dict[Name, int]]:
+    """Each combination of the names' states, or none if they are too many to show."""
+    ranges = [range(len(tables.network.domain(name.variable))) for name in names]
+    if math.prod(map(len, ranges)) > MOST_ROWS:
+        return []
+    return [dict(zip(names, states, strict=True)) for states in itertools.product(*ranges)]
+
+
+def _labels(tables: Tables, cell: At) -> list[str]:
+    return [tables.network.domain(name.variable).labels[state] for name, state in cell.items()]
+
+
+def _word(name: Name) -> str:
+    return word(name, {})
+
+
+def _worked(tables: Tables, formula: Formula, at: At) -> str | Chain:
+    try:
+        value = lowest_terms(tables.value(formula, at))
+    except UndefinedError:
+        return "no case"
+    working = _counts(tables, formula, at) if isinstance(formula, Term) else _working(tables, formula, at)
+    return chain(working, value=value)
+
+
+def _counts(tables: Tables, term: Term, at: At) -> str | None:
+    """The cases that fit over those that meet the condition, if one table of counts gives the term."""
+    datasets = [dataset for source, dataset in tables.sources.items() if gives(unfixed(source), term)]
+    if len(datasets) != 1 or datasets[0].parameters:
+        return None
+    network, weights = tables.network, []
+    for names in (term.names, term.do + term.given):
+        states = tuple(at[n] if n.value is None else network.domain(n.variable).labels.index(n.value) for n in names)
+        weights.append(datasets[0].margin([name.variable for name in names], {}).get(states, 0))
+    return None if weights[1] == 1 else "/".join(map(_operand, weights))
+
+
+def _operand(value: Scalar) -> str:
+    shown = written(value)
+    return f"({shown})" if "/" in shown else bracketed(shown)
+
+
+def _working(tables: Tables, formula: Formula, at: At) -> str | None:
+    """The formula with each term's value in its place, or None if that is too long or a term has no case."""
+    try:
+        return _written(tables, formula, at)
+    except (UndefinedError, _TooLongError):
+        return None
+
+
+class _TooLongError(Exception):
+    """Nobody would read this arithmetic."""
+
+
+def _written(tables: Tables, formula: Formula, at: At) -> str:
+    match formula:
+        case Sum(over, body):
+            found = " + ".join(_written(tables, body, {**at, **cell}) for cell in _fillings(tables, over))
+        case Product(parts):
+            found = " * ".join(bracketed(_written(tables, part, at)) for part in parts)
+        case Ratio(above, below):
+            found = f"({_written(tables, above, at)}) / ({_written(tables, below, at)})"
+        case _:
+            value = lowest_terms(tables.value(formula, at))
+            found = written(value) if is_short(value) else ""
+    if not 0 < len(found) <= LONGEST_WORKING:
+        raise _TooLongError
+    return found

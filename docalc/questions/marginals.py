@@ -1,0 +1,138 @@
+"""Questions about many variables at once: each one's distribution, and their most probable values."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+
+from docalc.algebra.scalars import Scalar, divide, parameters, sign
+from docalc.answers.marginals import Marginals, MostProbable
+from docalc.answers.values import Table, TableRow
+from docalc.errors import DocalcError, listed
+from docalc.inference.marginals import marginals
+from docalc.inference.maximum import maximum
+from docalc.inference.posterior import mass, posing
+from docalc.inference.problem import Problem
+from docalc.inference.reduction import ImpossibleError
+from docalc.inference.tabled import add_tables
+from docalc.network.expressions import Chance, Const, Slot, conjuncts, equals, free_slots, is_counterfactual, setting
+from docalc.network.mechanisms import NoisyOr
+from docalc.network.network import Network
+from docalc.questions.evaluation import Evaluator
+from docalc.questions.interventions import assumed_arcs, states, ways
+from docalc.questions.probability import evaluate
+
+_MOST_TIES = 5
+
+
+def all_marginals(network: Network, names: Sequence[str], conditions: Chance) -> Marginals:
+    """Each named variable's distribution under the conditions, or that of every one that these leave open."""
+    names = names or _left_open(network, conditions)
+    asked = _about(network, names, conditions)
+    if (do := _plain_settings(network, conditions)) is None:
+        tables = {name: _table(network, _about(network, [name], conditions)) for name in names}
+        rows = {name: {row.at[name]: row.exact or 0 for row in table.rows} for name, table in tables.items()}
+        return Marginals(exact=rows, notes=tuple(dict.fromkeys(note for t in tables.values() for note in t.notes)))
+    with _impossible_refused(network, conditions):
+        found = marginals(posing(network, do), names, conditions.given)
+    rows = {
+        name: {label: found[name].get(state, 0) for state, label in enumerate(network.domain(name).labels)}
+        for name in names
+    }
+    return Marginals(exact=rows, notes=_assumptions(network, asked))
+
+
+def most_probable(network: Network, names: Sequence[str], conditions: Chance) -> MostProbable:
+    """The likeliest values of all that the conditions leave open, or of the named variables with the rest summed out."""
+    left_open = _left_open(network, conditions)
+    asked = _about(network, names or left_open, conditions)
+    do = _plain_settings(network, conditions)
+    if do is None or not set(left_open) <= set(names or left_open) or not _is_rational(network, do):
+        table = _table(network, asked)
+        chance, best = _greatest(table.rows)
+        return _with_ties(iter(best), chance, table.notes)
+    problem = Problem(network.locate)
+    problem.require(conditions.given)
+    # The links of a noisy-or's chain are chance events of their own, which must be summed, not maximised.
+    add_tables(problem, network, list(network.variables), do, _has(network, NoisyOr))
+    with _impossible_refused(network, conditions):
+        weight, found = maximum(problem)
+    chance = divide(weight, mass(posing(network, do)([], conditions.given)[0]))
+    labelled = ({name: network.domain(name).labels[own[name]] for name in names or left_open} for own in found)
+    return _with_ties(labelled, chance, _assumptions(network, asked))
+
+
+def _has(network: Network, kind: type) -> Callable[[str], bool]:
+    return lambda name: isinstance(network.variables[name].mechanism, kind)
+
+
+def _is_rational(network: Network, do: Mapping[str, int]) -> bool:
+    return not any(
+        factor.symbolic for name in network.variables if name not in do for factor in network.law(name).factors
+    )
+
+
+def _with_ties(best: Iterator[Mapping[str, str]], chance: Scalar, notes: tuple[str, ...]) -> MostProbable:
+    first = tuple(islice(best, _MOST_TIES))
+    return MostProbable(assignments=first, probability=chance, complete=next(best, None) is None, notes=notes)
+
+
+def _greatest(rows: Sequence[TableRow]) -> tuple[Scalar, list[Mapping[str, str]]]:
+    """A table's greatest value, and the rows that have it."""
+    if unknown := frozenset().union(*(parameters(row.exact or 0) for row in rows)):
+        raise DocalcError(f"Which is most probable depends on {listed(sorted(unknown), most=6)}. Give values first.")
+    greatest: Scalar = 0
+    best: list[Mapping[str, str]] = []
+    for row in rows:
+        if (side := sign((row.exact or 0) - greatest)) == 1:
+            greatest, best = row.exact or 0, []
+        best += [row.at] * (side != -1)
+    return greatest, best
+
+
+def _left_open(network: Network, conditions: Chance) -> list[str]:
+    """The variables that are neither observed nor set, less the latents about which nothing is stated."""
+    network.require_settled()
+    pairs = filter(None, map(setting, conjuncts((*conditions.given, *conditions.do))))
+    fixed = {variable.name for variable, _ in pairs if not variable.world}
+    unknown = network.latent.keys() - network.defined.keys()
+    if not (names := [name for name in network.variables if name not in fixed and name not in unknown]):
+        raise DocalcError("No variable is left to ask about." if network.variables else "The model is empty.")
+    return names
+
+
+def _about(network: Network, names: Sequence[str], conditions: Chance) -> Chance:
+    """The joint distribution of some variables under the conditions."""
+    if slots := free_slots(conditions):
+        raise DocalcError(f"Give {listed(slot.variable for slot in slots)} a value in the condition.")
+    return replace(conditions, of=tuple(equals(name, Slot(name, network.domain(name))) for name in names))
+
+
+def _plain_settings(network: Network, conditions: Chance) -> dict[str, int] | None:
+    """The states that `do` sets, or None if the question needs more than one world's mechanisms."""
+    network.require_settled()
+    hidden = network.spouses or not network.latent.keys() <= network.defined.keys()
+    if network.data or hidden or conditions.policies or is_counterfactual(conditions):
+        return None
+    way, *others = ways(network, conditions.do)
+    return None if others else states(network, way)
+
+
+def _table(network: Network, chance: Chance) -> Table:
+    table = evaluate(network, chance)
+    assert isinstance(table, Table)
+    return table
+
+
+def _assumptions(network: Network, asked: Chance) -> tuple[str, ...]:
+    return tuple(filter(None, [asked.do and assumed_arcs(network, asked)]))
+
+
+@contextmanager
+def _impossible_refused(network: Network, conditions: Chance) -> Iterator[None]:
+    """Lets the evaluator word the refusal of impossible evidence."""
+    try:
+        yield
+    except ImpossibleError:
+        Evaluator(network).value(replace(conditions, of=(Const(True),)), {})
+        raise

@@ -1,0 +1,140 @@
+"""The entries to which a quantity is most sensitive.
+
+Each probability in the quantity takes one backward pass, which gives its derivative by every entry alone. The
+chain rule joins these, and each entry's slope then allows for the rest of its row, which moves in proportion.
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from docalc.algebra import analysis
+from docalc.algebra.scalars import Rational, Scalar, is_rational, parameter, parameters, plain, substitute
+from docalc.answers.what_if import Sensitivity, Slope
+from docalc.errors import DocalcError, listed
+from docalc.inference.gradient import gradient
+from docalc.inference.posterior import Pose
+from docalc.inference.problem import Problem
+from docalc.inference.reduction import connected
+from docalc.inference.tabled import add_tables
+from docalc.network.expressions import (
+    Chance,
+    Expr,
+    Mean,
+    Where,
+    chances_in,
+    equals,
+    filled,
+    free_slots,
+    is_counterfactual,
+    operation,
+    variables_in,
+    walk,
+)
+from docalc.network.factors import Array, Factor
+from docalc.network.mechanisms import Equation
+from docalc.network.network import Network
+from docalc.network.writing import Writer
+from docalc.questions.evaluation import Evaluator, Slots
+from docalc.questions.interventions import ancestors, states, ways
+from docalc.questions.probability import scalar
+
+
+def sensitivity(network: Network, quantity: Expr, top: int) -> Sensitivity:
+    """The `top` entries by the size of the quantity's derivative."""
+    _require_tables(network, quantity)
+    if top < 1:
+        raise DocalcError("top is a whole number, 1 or more.")
+    value, evaluator = scalar(network, quantity), _Nudging(network)
+    nudged = evaluator.value(quantity, {})
+    tables: dict[str, Factor] = {}
+    slopes: dict[str, Array] = {}
+    for chance, nudge in evaluator.nudges.items():
+        weight = substitute(analysis.derivative(nudged, nudge), dict.fromkeys(evaluator.nudges.values(), 0))
+        if not is_rational(weight):
+            raise _not_rational("The quantity", [weight])
+        for name, table, own in _gradient(network, chance):
+            tables[name], slopes[name] = table, slopes.get(name, 0) + own * weight
+    found = [
+        entry for name in network.variables if name in tables for entry in _slopes(network, tables[name], slopes[name])
+    ]
+    writer = Writer(network)
+    steepest = tuple(
+        Slope(writer.write(_entry(network, table, cell)), plain(Fraction(table.weights[cell], table.scale)), slope)
+        for slope, table, cell in heapq.nlargest(top, found, key=lambda entry: abs(entry[0]))
+    )
+    text = writer.write(quantity)
+    return Sensitivity(quantity=text, exact=value, slopes=steepest, count=len(found), notes=evaluator.notes)
+
+
+def _require_tables(network: Network, quantity: Expr) -> None:
+    chances = chances_in(quantity)
+    if network.data:
+        raise DocalcError("This model has data, and no entries. Put a parameter in a cell and use derivative(...).")
+    changed = any(isinstance(part, Where) for part in walk(quantity)) or any(chance.policies for chance in chances)
+    if changed or is_counterfactual(quantity):
+        raise DocalcError(
+            "sensitivity does not take a counterfactual, a policy or an inner `where`. "
+            "For one entry at a time, use derivative(quantity, entry)."
+        )
+    if not chances:
+        raise DocalcError("A probability is needed here, as in sensitivity(P(a | b)).")
+    if any(len(ways(network, chance.do)) > 1 for chance in chances if not free_slots(chance)):
+        raise DocalcError("Say which value each variable is set to: the ways to do this may differ in sensitivity.")
+
+
+class _Nudging(Evaluator):
+    """Adds a symbol to each probability, so that the quantity can be differentiated by it."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(network)
+        self.nudges: dict[Chance, str] = {}
+
+    def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
+        value, asked = super().posed(pose, chance, slots), filled(chance, slots)
+        assert isinstance(asked, Chance)
+        return value + parameter(self.nudges.setdefault(asked, f"\0{len(self.nudges)}"))
+
+
+def _gradient(network: Network, chance: Chance) -> Iterator[tuple[str, Factor, Array]]:
+    """Each variable whose table bears on a probability or mean, that table, and the derivatives by its entries."""
+    problem, do = Problem(network.locate), states(network, chance.do)
+    axis = problem.axis_of(chance.of[0] if isinstance(chance, Mean) else operation("and", *chance.of))
+    problem.require(chance.given)
+    names = ancestors(network, variables_in(*chance.of, *chance.given), do)
+    tables = add_tables(problem, network, names, do, lambda n: not isinstance(network.variables[n].mechanism, Equation))
+    tied, _ = connected(problem.factors, problem.allowed, [axis.key])
+    if symbolic := [w for factor in tied if factor.symbolic for w in factor.weights.flat]:
+        raise _not_rational("The tables", symbolic)
+    if not all(map(is_rational, axis.values)):
+        raise _not_rational("The term", axis.values)
+    slopes = gradient(problem, axis)
+    return ((name, table, slopes[table]) for name, table in tables.items() if table in slopes)
+
+
+def _not_rational(what: str, values: Sequence[Scalar]) -> DocalcError:
+    names = sorted(frozenset().union(*map(parameters, values)))
+    mend = f"Give {listed(names, most=6)} a value with `where`, or use" if names else "For one entry, use"
+    return DocalcError(f"{what} must be rational numbers for this. {mend} derivative(quantity, entry).")
+
+
+def _slopes(network: Network, table: Factor, alone: Array) -> Iterator[tuple[Rational, Factor, tuple[int, ...]]]:
+    """Each entry's slope with its row in proportion, unless that is 0. Of two values, one speaks for both."""
+    domain = network.domain(str(table.scope[-1]))
+    size = len(domain)
+    shown = range(size) if size > 2 else [domain.states[1] if domain.is_boolean else 0] * (size - 1)
+    for row in map(tuple, np.argwhere((alone != 0).any(-1)).tolist()):
+        weights, slopes = table.weights[row], alone[row]
+        weighted = weights @ slopes
+        for state in shown:
+            rest, own = table.scale - weights[state], slopes[state]
+            others = Fraction(weighted - weights[state] * own, rest) if rest else Fraction(sum(slopes) - own, size - 1)
+            if own != others:
+                yield plain(own - others), table, (*row, state)
+
+
+def _entry(network: Network, table: Factor, cell: tuple[int, ...]) -> Chance:
+    *given, own = (equals(str(v), network.domain(str(v)).values[s]) for v, s in zip(table.scope, cell, strict=True))
+    return Chance((own,), tuple(given))
