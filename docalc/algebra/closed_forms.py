@@ -135,7 +135,8 @@ def _ink(terms: Terms) -> int:
 
 
 def _ink_of(factors: Factors) -> int:
-    return sum(_ink(_terms(factor)) - 2 for factor, _ in factors)
+    """The ink of a product. A long factor with minus signs no longer reads as a sum of cases, so it counts double."""
+    return sum((_ink(_terms(f)) - 2) * (2 if len(f) > 8 and min(f.coeffs()) < 0 else 1) for f, _ in factors)
 
 
 def _product(ring: Ring, scale: Fraction, factors: Factors) -> Expr:

@@ -37,6 +37,14 @@ def _has_denominator(part: Expr) -> bool:
     return any(_is_polynomial_power(power) and power.exp < 0 for power in part.atoms(sympy.Pow))
 
 
+def _unit_complement(part: Expr) -> Expr | None:
+    """The `1 - p` in `3 - 3*p`, into which sympy has multiplied a number."""
+    if not is_complement(part) or part.args[0] == 1 or _has_denominator(part):
+        return None
+    rest = part / part.args[0]
+    return rest if all(term.as_coeff_Mul()[0] == -1 for term in rest.args[1:]) else None
+
+
 class Ring:
     """The polynomials over all that some scalars mention."""
 
@@ -61,6 +69,9 @@ class Ring:
     def _collect(self, part: Expr, found: dict[Expr, bool]) -> None:
         if part in found or part.is_Rational:
             return
+        if self._complements and (rest := _unit_complement(part)) is not None:
+            self._collect(rest, found)
+            return
         compound = part.is_Add or part.is_Mul or _is_polynomial_power(part)
         for inner in part.args if compound else ():
             self._collect(inner, found)
@@ -72,7 +83,9 @@ class Ring:
         if is_rational(scalar) or part.is_Rational:
             return self.one * fmpq(part.numerator, part.denominator), self.one
         if part not in self._known:
-            if part.is_Add:
+            if self._complements and (rest := _unit_complement(part)) is not None:
+                self._known[part] = self.fraction(rest)[0] * self.fraction(part.args[0])[0], self.one
+            elif part.is_Add:
                 self._known[part] = self._sum(part.args)
             elif part.is_Mul:
                 tops, bottoms = zip(*map(self.fraction, part.args), strict=True)

@@ -46,6 +46,9 @@ class Step(sympy.Dummy):  # type: ignore[misc]
     def _eval_derivative(self, symbol: Expr) -> Expr:
         return sympy.S.One * derivative(self, symbol)
 
+    # An atom's own version gives 0 without asking `_eval_derivative`.
+    _eval_derivative_n_times = sympy.Basic._eval_derivative_n_times
+
 
 def is_complement(expression: Expr) -> bool:
     """Whether this is the rest of a row, such as `1 - p - q`."""

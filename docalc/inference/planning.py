@@ -166,9 +166,10 @@ class Planner:
         return order
 
     def _scheduled(self, order: list[int]) -> Plan:
-        """Turns an order into moves. A factor waits in the bucket of its first variable, and the smallest two go first.
+        """Turns an order into moves.
 
-        A variable is summed out as soon as one factor alone has it.
+        A factor waits in the bucket of its first variable, where the smallest two are multiplied first. A variable
+        is summed out as soon as one factor alone has it.
         """
         size, name = self._sizes.__getitem__, self._names.__getitem__
         last = len(order)

@@ -1,0 +1,101 @@
+import itertools
+import random
+
+import pytest
+
+import docalc
+from tests.asking import quiet, refusal, shown
+from tests.random_models import RandomModel
+
+BURGLARY = docalc.load("burglary")
+CANCELLING = """A -> B -> C; A -> C; P(a) = 1/2; P(b | a) = 3/4; P(b | not a) = 1/4
+P(c | a, b) = 1/2; P(c | a, not b) = 1/10; P(c | not a, b) = 7/10; P(c | not a, not b) = 3/10
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("P(burglary | john, mary) ~= 0.284", True),
+        ("P(burglary | john, mary) ~= 0.285", True),
+        ("P(burglary | john, mary) ~= 0.283", False),
+        ("28.4% ~= P(burglary | john, mary)", True),
+        ("P(burglary) ~= 2e-3", False),
+        ("-P(burglary | john, mary) ~= -0.2842", True),
+        ("P(John | Alarm, Mary) == P(John | Alarm)", True),
+        ("P(john | do(Mary)) == P(john | Mary)", False),
+        ("0 < P(burglary) < P(earthquake) != 1", True),
+        ("P(john) p == p P(john)", True),
+        ("P(john) < p", None),
+    ],
+)
+def test_checks(claim, holds):
+    assert BURGLARY.check(claim).holds is holds
+
+
+def test_a_miss_shows_the_link_the_value_and_the_difference():
+    text = shown("P(a) = 1/3\ncheck(1 - P(not a) == P(a) == 0.3)")
+    assert "Link 2 of 2" in text
+    assert "P(a) = 1/3" in text
+    assert "difference = 1/30" in text
+
+
+@pytest.mark.parametrize(
+    ("claim", "hint"),
+    [
+        ("P(alarm | do(john)) ~= 0.0434", "seeing in place of doing"),
+        ("P(alarm | john) ~= 0.00252", "doing in place of seeing"),
+        ("P(alarm | john) == 0.9", "the reversed conditional"),
+        ("P(burglary | john, mary) ~= 0.716", "the complement"),
+    ],
+)
+def test_a_miss_names_the_question_that_the_number_answers(claim, hint):
+    assert any(hint in note for note in BURGLARY.check(claim).notes)
+
+
+def test_an_undecided_verdict_is_no_truth_value():
+    with pytest.raises(docalc.DocalcError):
+        bool(BURGLARY.check("p < 1/2"))
+    assert "rounded decimal" in refusal("check(1/3 ~= 1/3)").message
+
+
+def test_independence_without_separation_is_called_an_accident():
+    assert "accident" in shown(CANCELLING + "independent(A, C)")
+    assert not quiet(CANCELLING).ask("independent(A, C | B)")
+    assert not quiet(CANCELLING).ask("A _||_ C")
+
+
+def test_independence_with_symbols_gives_the_equation():
+    assert shown("P(a) = p; P(b | a) = s; P(b | not a) = f\nindependent(A, B)").endswith("f = s")
+
+
+def test_independence_in_one_context_only():
+    model = quiet("A, B, Z ~ uniform; Y := if Z then A else B")
+    assert model.ask("independent(A, Y | Z=false)")
+    assert not model.ask("independent(A, Y | Z)")
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_independence_agrees_with_enumeration(seed):
+    draw = random.Random(seed)
+    oracle = RandomModel(draw, 4)
+    x, y, z = draw.sample(sorted(oracle.sizes), 3)
+    worlds = oracle.worlds({})
+
+    def mass(**values):
+        return sum(weight for world, weight in worlds if values.items() <= world.items())
+
+    expected = all(
+        mass(**{x: a, y: b, z: c}) * mass(**{z: c}) == mass(**{x: a, z: c}) * mass(**{y: b, z: c})
+        for a, b, c in itertools.product(range(3), repeat=3)
+    )
+    assert quiet(oracle.text).independent(x, y, z).holds is expected
+
+
+def test_separation_after_an_intervention():
+    model = quiet("A -> B -> D; B <-> C")
+    assert model.ask("A _||_ D | do(B)")
+    assert model.ask("B _||_ C | do(B)")
+    assert str(model.separated("A", "C", "D").path) == "A -> B <-> C"
+    assert "opened by its observed descendant D" in str(model.paths("A", "C", "D"))
+    assert "two roles" in refusal("A _||_ B | A", model).message

@@ -1,0 +1,63 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from docalc import __version__
+from docalc.cli import main
+
+
+def process(*arguments, given=""):
+    command = [sys.executable, "-m", "docalc", *arguments]
+    return subprocess.run(command, input=given, capture_output=True, encoding="utf-8", timeout=60)
+
+
+def test_an_example_answers(capsys):
+    assert main(["sprinkler", "-e", "P(shoes_wet | do(sprinkler))"]) == 0
+    assert capsys.readouterr().out == "P(shoes_wet | do(sprinkler)) = 122503/200000 = 0.612515\n"
+
+
+def test_a_model_that_is_asked_nothing_is_described(capsys):
+    assert main(["burglary"]) == 0
+    assert capsys.readouterr().out.startswith("5 variables and 4 arcs.")
+
+
+def test_a_failed_check_gives_status_1_and_the_script_goes_on(capsys):
+    assert main(["-e", "P(a) = 1/2; check(P(a) == 1); P(a)", "--json"]) == 1
+    assert [json.loads(line)["kind"] for line in capsys.readouterr().out.splitlines()] == ["verdict", "value"]
+
+
+def test_an_error_ends_the_script_and_shows_its_place(capsys, tmp_path):
+    file = tmp_path / "slip.dc"
+    file.write_text("P(rain) = 0.2; P(rain) = 0.3\nP(rain)\nP(rian)\nP(rain)\n")
+    assert main([str(file)]) == 2
+    out, err = capsys.readouterr()
+    assert out.count("\n") == 1
+    notice, message, line, caret = err.splitlines()
+    assert notice.startswith("notice:")
+    assert message == "error: There is no variable rian. Did you mean Rain?"
+    assert line == f"{file}:3 | P(rian)".rjust(len(line))
+    assert caret.index("^^^^") == line.rindex("rian")
+
+
+def test_an_error_in_json(capsys):
+    assert main(["--json", "-e", "A -> B\nB -> A"]) == 2
+    error = json.loads(capsys.readouterr().out)
+    assert (error["kind"], error["line"], error["column"]) == ("error", 2, 1)
+
+
+@pytest.mark.parametrize("arguments", [["-"], [], ["burglary"], ["burglary", "-"]])
+def test_standard_input(arguments):
+    assert process(*arguments, given="P(β) = 1/4\nP(β)").stdout == "P(β) = 1/4 = 0.25\n"
+
+
+def test_version():
+    assert process("--version").stdout == f"docalc {__version__}\n"
+
+
+def test_numbers_need_no_sympy():
+    script = (
+        "import sys; from docalc.cli import main; main(['burglary', '-e', 'P(john)']); print('sympy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.endswith("False\n")
