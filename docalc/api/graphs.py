@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from docalc.api.core import Core, Names
+from docalc.errors import DocalcError
 
 if TYPE_CHECKING:
     from docalc.answers.adjustment import Criterion, Instruments, Sets, Which
@@ -168,4 +169,7 @@ class Graphs(Core):
         """Whether another graph or model implies the same independencies, with one that tells them apart if not."""
         from docalc.questions.structure import equivalent
 
-        return equivalent(self.network.graph, other.network.graph if isinstance(other, Core) else other)
+        graph = other.network.graph if isinstance(other, Core) else other
+        if not isinstance(graph, type(self.network.graph)):
+            raise DocalcError(f"A Model or a Graph is needed to compare with, not {type(other).__name__}.")
+        return equivalent(self.network.graph, graph)

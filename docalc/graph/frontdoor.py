@@ -15,26 +15,27 @@ from docalc.graph.separation import Set
 from docalc.graph.separators import Separation, incomparable_sets
 from docalc.limits import Limit
 
-FRONT_DOORS = Limit("front_doors", 20_000, "candidate sets")
+FRONT_DOORS = Limit("front_doors", 10_000, "sets met again")
 
 
 def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: Nodes = ()) -> Iterator[Set]:
     """Every front-door set that holds `using`, avoids `avoiding` and can spare no other member."""
     task = Separation.of(graph, x, y, using, avoiding)
     allowed = task.allowed - behind_back_doors(graph, task.x)
-    tries = count(1)
+    repeats = count(1)
 
     def wall(within: Set, kept: Set) -> Set | None:
         found = _wall(graph, task.x, task.y, within, kept)
         return None if found is None else found | task.required
 
     def find(kept: Set, barred: Set) -> Set | None:
-        FRONT_DOORS.check(next(tries), "The search for front-door sets", "Rule variables out with avoiding.")
         if (found := wall(allowed - barred, kept)) is None:
             return None
         for node in graph.sorted(found - task.required):
             if node in found and (smaller := wall(found - {node}, task.required)) is not None:
                 found = smaller
+        if not kept <= found:
+            FRONT_DOORS.check(next(repeats), "The search for front-door sets", "Rule variables out with avoiding.")
         return found
 
     return incomparable_sets(graph, find, task.required)

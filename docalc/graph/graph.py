@@ -12,6 +12,7 @@ from heapq import heappop, heappush
 from itertools import chain, combinations
 from typing import Any
 
+from docalc import hooks
 from docalc.errors import DocalcError, suggestion
 from docalc.graph.separation import Neighbours, SeparationTest
 from docalc.syntax.spelling import spell_name
@@ -59,6 +60,9 @@ class Graph:
     def __repr__(self) -> str:
         edges = f"{list(self.arcs)}, {list(self.bidirected)}"
         return f"Graph({edges}, nodes={list(self.nodes)}, latent={list(self.sorted(self.latent))})"
+
+    def _repr_markdown_(self) -> str | None:
+        return hooks.graph_markdown(self)
 
     def _content(self) -> tuple[frozenset[object], ...]:
         return self._known, self.latent, frozenset(self.arcs), frozenset(map(frozenset, self.bidirected))

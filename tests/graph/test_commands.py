@@ -115,6 +115,13 @@ def test_python_answers_as_the_language_does(study, question, call):
     assert call(study).to_json() == study.ask(question).to_json() | {"question": ""}
 
 
+def test_python_refuses_what_is_no_option_or_no_graph(study):
+    with pytest.raises(DocalcError, match="no best sets"):
+        study.adjustments("X", "Y", "best")
+    with pytest.raises(DocalcError, match="not str"):
+        study.equivalent("A -> B")
+
+
 def test_roles_are_the_defaults():
     notices = []
     model = Model(f"{STUDY}; roles(exposure = X, outcome = Y, adjusted = {{B}})", notices.append)
