@@ -103,7 +103,7 @@ class Console:
         if self.as_json:
             self._print(json.dumps(json_of(answer)), sys.stdout)
         else:
-            self._print(self._text(blocks_of(answer, self.style)), sys.stdout)
+            self._print_blocks(blocks_of(answer, self.style), sys.stdout)
 
     def count(self, answer: Answer) -> None:
         """Records an answer, for the exit status."""
@@ -112,7 +112,7 @@ class Console:
 
     def say(self, *blocks: Block) -> None:
         """Prints what is no answer, such as a greeting."""
-        self._print(self._text(blocks), sys.stderr)
+        self._print_blocks(blocks, sys.stderr)
 
     def notice(self, message: str) -> None:
         """Prints a notice."""
@@ -125,9 +125,9 @@ class Console:
         else:
             self._print(self._labelled(error_text(error), "1;31"), sys.stderr)
 
-    def _text(self, blocks: Iterable[Block]) -> str:
-        columns = _columns(sys.stdout)
-        return as_text(blocks, self.style, self.colour, columns and min(columns, _WIDEST_PROSE))
+    def _print_blocks(self, blocks: Iterable[Block], stream: TextIO) -> None:
+        colour, columns = self.colour and is_terminal(stream), _columns(stream)
+        self._print(as_text(blocks, self.style, colour, columns and min(columns, _WIDEST_PROSE)), stream)
 
     def _labelled(self, message: str, shade: str) -> str:
         """A message with its first word in colour."""

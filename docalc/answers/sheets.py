@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from docalc import hooks
 from docalc.answers.base import Answer
 
 
@@ -41,5 +42,8 @@ class Sheet(Answer):
         """Writes Markdown to a `.md` file, or a whole LaTeX document to a `.tex` file."""
         from docalc.formats.pictures import save_picture
 
-        forms = {".md": lambda: Answer.view(self, "markdown"), ".tex": lambda: Answer.view(self, "document")}
+        forms = {
+            ".md": lambda: hooks.answer_view(self, "markdown"),
+            ".tex": lambda: hooks.answer_view(self, "document"),
+        }
         save_picture(os.fspath(path), forms)

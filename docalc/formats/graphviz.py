@@ -15,7 +15,7 @@ _POINTS_IN_AN_INCH = 72
 _ARROWHEAD = 8
 _DEFAULTS = """\
   graph [fontname=Helvetica, fontsize=10, nodesep=0.4, ranksep=0.45, pad=0.2];
-  node [fontname=Helvetica, fontsize=13, width=0.45, height=0.45, margin="0.04,0.02"];
+  node [label="\\N", fontname=Helvetica, fontsize=13, width=0.45, height=0.45, margin="0.04,0.02"];
   edge [fontname=Helvetica, fontsize=18, arrowsize=0.8];"""
 
 

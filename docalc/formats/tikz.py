@@ -11,7 +11,7 @@ _WIDEST, _TALLEST = 440, 620
 _STYLES = {
     "latent": "dashed",
     "observed": f"fill=docalc{SHADE}",
-    "set": "sharp corners",
+    "intervened": "sharp corners",
     "ringed": f"draw=docalc{COLOURS['blocked']}, very thick",
     "terminal": r"font=\boldmath\bfseries",
     "aside": f"docalc{COLOURS['aside']}",
@@ -26,13 +26,13 @@ def tikz(diagram: Diagram) -> str:
     DRAWN.check(diagram.size, "This picture")
     ovals, edges = placed(diagram), diagram.edges()
     numbers = {node: f"n{number}" for number, node in enumerate(ovals, 1)}
-    members = {"latent": diagram.graph.latent, "observed": diagram.given, "set": diagram.do}
+    members = {"latent": diagram.graph.latent, "observed": diagram.given, "intervened": diagram.do}
     members |= {"ringed": diagram.blockers(), "terminal": diagram.ends()}
     used = {*(style for style, nodes in members.items() if nodes), *(edge.mark for edge in edges)}
     scale = _scale(list(ovals.values()))
     lines = list(_opening(diagram, used, scale))
     for node, oval in ovals.items():
-        options = ", ".join(["variable", *(style for style, nodes in members.items() if node in nodes)])
+        options = ", ".join(["vertex", *(style for style, nodes in members.items() if node in nodes)])
         at = oval.centre * scale / _POINTS_IN_A_CENTIMETRE
         lines.append(rf"  \node[{options}] ({numbers[node]}) at ({at.real:z.2f}, {at.imag:z.2f}) {{${name(node)}$}};")
     lines += [_drawn(edge, bend(edge, ovals), numbers) for edge in edges]
@@ -42,7 +42,7 @@ def tikz(diagram: Diagram) -> str:
 def _opening(diagram: Diagram, used: set[str], scale: float) -> Iterator[str]:
     """The colours and styles that are used."""
     shape = f"draw, rounded corners={4 * scale:.3f}mm, minimum size=8.1mm, inner xsep=2.5mm"
-    styles = {"variable": shape + f", scale={scale:.3f}" * (scale < 1)}
+    styles = {"vertex": shape + f", scale={scale:.3f}" * (scale < 1)}
     styles |= {style: value for style, value in _STYLES.items() if style in used}
     body = "\n".join([*styles.values(), *_caption(diagram)])
     for code in dict.fromkeys([*COLOURS.values(), SHADE]):

@@ -1,5 +1,7 @@
 """The built-in manual. Commands describe themselves in their table, and the statements are described here."""
 
+import re
+
 from docalc.answers.manual import Entry, Help, Index, Listing
 from docalc.errors import DocalcError, listed, suggestion
 from docalc.formats.reading import read_text
@@ -44,13 +46,6 @@ STATING = (
         "States a mechanism. After := stands a structural equation, with arithmetic, connectives and if-then-else. "
         "After ~ stands bernoulli(chance), noisy_or(leak, cause: strength, ...) or uniform(conditions).",
         "X ~ bernoulli(1/2); U ~ bernoulli(0.1)\nY := X xor U\nP(Y=1 | X=1)",
-    ),
-    Entry(
-        "data",
-        'data(X, Y) { 0, 0: 19; ... }, data("trial.csv")',
-        "States an observed distribution, as counts or as probabilities, in place of mechanisms. "
-        "data(X, Y | Z) is a conditional table, and data(Y | do(X)) is an experiment.",
-        "X -> Y\ndata(X, Y) { 0, 0: 30; 0, 1: 10; 1, 0: 20; 1, 1: 40 }\nP(Y=1 | do(X=1))",
     ),
     Entry(
         "for",
@@ -165,7 +160,7 @@ def help_on(name: str = "") -> Help | Index:
 def _overview() -> Index:
     return Index(
         lists=(
-            ("Stating a model", tuple((entry.name, entry.usage) for entry in STATING)),
+            ("Stating a model", tuple((entry.name, entry.usage) for entry in (*STATING, entries()["data"]))),
             ("Asking", tuple((entry.name, entry.usage) for entry in ASKING)),
             ("Commands", tuple((topic, ", ".join(names)) for topic, names in topics().items())),
             ("At the prompt", tuple(PROMPT_WORDS.items())),
@@ -187,4 +182,4 @@ def examples(name: str = "") -> Index | Listing:
 
 
 def _first_sentence(text: str) -> str:
-    return paragraphs(text)[0].partition(". ")[0].rstrip(".") + "."
+    return re.split(r"(?<=[.?]) ", paragraphs(text)[0])[0]

@@ -13,6 +13,10 @@ from docalc.render.signs import RAISED, in_latex, printed_length
 _UNBROKEN = 70
 
 
+def _fit(*texts: str) -> bool:
+    return all(printed_length(text) <= _UNBROKEN for text in texts)
+
+
 class _UnicodeNotation(Notation):
     def times(self, factors: Iterable[str]) -> str:
         return "·".join(factors)
@@ -26,12 +30,11 @@ class _LatexNotation(Notation):
         return in_latex(super().symbol(symbol))
 
     def fraction(self, top: str, bottom: str) -> str:
-        return rf"\frac{{{top}}}{{{bottom}}}"
+        return rf"\frac{{{top}}}{{{bottom}}}" if _fit(top, bottom) else super().fraction(top, bottom)
 
     def quotient(self, above: list[tuple[bool, str]], below: list[tuple[bool, str]]) -> str:
         top, bottom = (side[0][1] if len(side) == 1 else self.joined(side) for side in (above, below))
-        fits = max(printed_length(top), printed_length(bottom)) <= _UNBROKEN
-        return self.fraction(top, bottom) if fits else super().quotient(above, below)
+        return self.fraction(top, bottom) if _fit(top, bottom) else super().quotient(above, below)
 
     def times(self, factors: Iterable[str]) -> str:
         return r"\,".join(factors)
@@ -40,8 +43,7 @@ class _LatexNotation(Notation):
         return f"{{{base}}}^{{{exponent}}}"
 
     def bracket(self, text: str) -> str:
-        is_tall = r"\frac" in text and printed_length(text) <= _UNBROKEN
-        return rf"\left({text}\right)" if is_tall else f"({text})"
+        return rf"\left({text}\right)" if r"\frac" in text and _fit(text) else f"({text})"
 
     def call(self, function: str, arguments: list[str]) -> str:
         inside = ", ".join(arguments)

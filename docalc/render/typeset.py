@@ -8,13 +8,14 @@ from itertools import groupby
 from docalc.errors import DocalcError
 from docalc.formula.latex import escape, name
 from docalc.render.blocks import Block, Grid, Inline, Line, Math, Picture, Verbatim
-from docalc.render.signs import LATEX_SIGNS, printed_length
+from docalc.render.signs import LATEX_SIGNS, in_unicode, printed_length
 from docalc.render.text import bar, harmless
 
 _ROWS_ON_A_PAGE = 25
-_CHARACTERS_ON_A_LINE = 85
-_LATEX_TONES = {"title": r"\textbf{{\boldmath {}}}", "note": r"\emph{{{}}}"}
-_MARKDOWN_TONES = {"title": "<b>{}</b>", "note": "<i>{}</i>"}
+_CHARACTERS_ON_A_LINE = 78
+_SPACED_SIGN = re.compile(r"(?<= )(<?->|<-|_\|\|_)(?= )")
+_LATEX_TONES = {"title": r"\textbf{{\boldmath {}}}", "note": r"{{\small {}}}"}
+_MARKDOWN_TONES = {"title": "<b>{}</b>", "note": "<small>{}</small>"}
 _MARKDOWN_ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "\\`*_[]|~#"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " "}
@@ -79,7 +80,7 @@ def _inlines(parts: Sequence[Inline], prose: Callable[[str], str], mathematics: 
         if is_math and (joined := " ".join(texts).strip()):
             runs.append(mathematics(joined))
         elif not is_math:
-            runs.append(prose("".join(texts)))
+            runs.append(prose(_SPACED_SIGN.sub(lambda sign: in_unicode(sign[0]), "".join(texts))))
     return "".join(runs).strip()
 
 
@@ -88,8 +89,10 @@ def _displayed(text: str) -> str:
 
 
 def _latex_math(text: str) -> str:
-    """A long product may break between its factors."""
-    return _displayed(text.replace(r"\,", r"\,\allowbreak ") if printed_length(text) > _CHARACTERS_ON_A_LINE else text)
+    """Long mathematics may also break between factors, and within a long number."""
+    if printed_length(text) > _CHARACTERS_ON_A_LINE:
+        text = re.sub(r"\\,|[0-9]{20}", r"\g<0>\\allowbreak ", text)
+    return _displayed(text)
 
 
 def _typewritten(line: str) -> str:

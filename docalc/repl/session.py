@@ -14,15 +14,15 @@ from docalc.console import Console, is_terminal
 from docalc.errors import DocalcError
 from docalc.render.blocks import Line
 from docalc.repl.prompt import Prompt
-from docalc.repl.reading import read_plainly
+from docalc.repl.reading import goes_on, read_plainly
 from docalc.syntax.spelling import quoted
 
 if TYPE_CHECKING:
     from docalc.model import Model
 
 _GREETING = "Try tour, help or examples. Tab completes, and Ctrl-D leaves."
-_SESSION_WORD = re.compile(r"\s*(\w+)\s*(\(\s*\))?\s*;?\s*(#.*)?")
-_HELP_WITHOUT_BRACKETS = re.compile(r"\s*(?:help\s+|\?\s*)([^\s(#;]+)\s*")
+_WORD_ALONE = re.compile(r"^[ \t]*(\w+)(?:\(\))?[ \t;]*(?:#.*)?$", re.MULTILINE)
+_HELP_WITHOUT_BRACKETS = re.compile(r'(?:help +|\? *)"?([^\s(#;"]*)"?')
 
 
 def interact(model: Model | None, console: Console) -> int:
@@ -84,12 +84,7 @@ class Session:
 
     def _run(self, text: str) -> None:
         try:
-            if (found := _SESSION_WORD.fullmatch(text)) and (action := self._words.get(found[1])):
-                action()
-            elif found := _HELP_WITHOUT_BRACKETS.fullmatch(text):
-                self._console.show_all(self.model.run(f"help({quoted(found[1])})"))
-            elif text.strip():
-                self._console.show_all(self.model.run("help" if text.strip() == "?" else text))
+            self._obey(text)
         except DocalcError as error:
             self._console.error(error)
         except KeyboardInterrupt:
@@ -98,6 +93,22 @@ class Session:
             raise
         except Exception as error:
             self._console.error(DocalcError(f"This is a fault in docalc, and the model is kept: {error!r}"))
+
+    def _obey(self, text: str) -> None:
+        """Runs an input. A word such as `reset` stands on a line of its own, perhaps within pasted text."""
+        done = 0
+        for line in _WORD_ALONE.finditer(text):
+            if line[1] in self._words and not goes_on(text[done : line.start()].rstrip()):
+                self._ask(text[done : line.start()])
+                self._words[line[1]]()
+                done = line.end() + 1
+        self._ask(text[done:])
+
+    def _ask(self, text: str) -> None:
+        if topic := _HELP_WITHOUT_BRACKETS.fullmatch(text.strip()):
+            text = f"help({quoted(topic[1])})"
+        if text.strip():
+            self._console.show_all(self.model.run(text))
 
     def _undo(self) -> None:
         if self.model.undo():
