@@ -1,30 +1,88 @@
-"""Every variable's distribution, from one elimination and one pass back over it."""
+"""Every variable's distribution, from one elimination and one pass back over it.
 
-from collections.abc import Hashable, Mapping, Sequence
+A run covers the ancestors of what it is asked about. Where one run for all would be costly, the childless
+variables are shared out among several, since each part's ancestors are then far less entangled.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from docalc import progress
 from docalc.algebra.scalars import Scalar
 from docalc.inference.arithmetics import Arithmetic, in_best_arithmetic
 from docalc.inference.backward import backward, forward
 from docalc.inference.planning import Plan
 from docalc.inference.posterior import Pose
 from docalc.inference.reduction import Allowed, ImpossibleError, prepared
+from docalc.limits import OPERATIONS
 from docalc.network.expressions import Expr, Var
 from docalc.network.factors import Factor
 
 Marginal = dict[int, Scalar]
 """The chance of each state. Some of chance 0 are left out."""
 
+# Forward, and backward for each of a move's two operands.
+_PASSES = 3
+# What a move costs beside its multiplications, and the least that a move must cost for a split to be tried.
+_MOVE_OVERHEAD = 150
+_WORTH_SPLITTING = 300
+
+
+class _Run(NamedTuple):
+    factors: list[Factor]
+    plan: Plan
+    allowed: Allowed
+    covered: Mapping[Hashable, None]
+
+    @property
+    def work(self) -> int:
+        return self.plan.effort + _MOVE_OVERHEAD * len(self.plan.moves)
+
 
 def marginals(pose: Pose, names: Sequence[str], given: Sequence[Expr]) -> dict[Hashable, Marginal]:
     """Each named variable's distribution under the evidence. Raises ImpossibleError if that has probability 0."""
-    problem, _ = pose([Var(name) for name in names], given)
-    factors, plan, allowed = prepared(problem.factors, problem.allowed, (), relative=False)
-    return in_best_arithmetic(factors, plan, lambda arithmetic: _read_off(arithmetic, plan, allowed, names))
+
+    def run_for(targets: Sequence[str]) -> _Run:
+        problem, _ = pose([Var(name) for name in targets], given)
+        return _Run(*prepared(problem.factors, problem.allowed, (), relative=False), problem.mentioned)
+
+    def split(targets: Sequence[str], whole: _Run) -> Iterator[_Run]:
+        if len(targets) > 1 and whole.plan.effort > _WORTH_SPLITTING * len(whole.plan.moves):
+            progress.report("planning")
+            halves = targets[: len(targets) // 2], targets[len(targets) // 2 :]
+            runs = list(map(run_for, halves))
+            if sum(run.work for run in runs) < whole.work or whole.work * _PASSES > OPERATIONS.most:
+                for half, run in zip(halves, runs, strict=True):
+                    yield from split(half, run)
+                return
+        whole.plan.require_affordable(_PASSES)
+        yield whole
+
+    runs = [run_for(names)]
+    if runs[0].plan.effort > _WORTH_SPLITTING * len(runs[0].plan.moves):
+        run_for(()).plan.require_affordable(_PASSES)
+        runs = list(split(_childless(pose, names), runs[0]))
+    advice = "Observe more variables, or ask about fewer at once."
+    OPERATIONS.check(_PASSES * sum(run.plan.effort for run in runs), "This exact computation", advice)
+    found: dict[Hashable, Marginal] = {}
+    for run in runs:
+        wanted = [name for name in names if name in run.covered and name not in found]
+        found |= in_best_arithmetic(run.factors, run.plan, partial(_read_off, run=run, names=wanted))
+    return found
 
 
-def _read_off(arithmetic: Arithmetic, plan: Plan, allowed: Allowed, names: Sequence[str]) -> dict[Hashable, Marginal]:
+def _childless(pose: Pose, names: Sequence[str]) -> list[str]:
+    """Those of the variables that no other's law reads. Their ancestors take in the rest."""
+    problem, _ = pose([Var(name) for name in names], ())
+    read = {key for factor in problem.factors for key in factor.scope[:-1]}
+    return [name for name in names if name not in read]
+
+
+def _read_off(arithmetic: Arithmetic, run: _Run, names: Sequence[str]) -> dict[Hashable, Marginal]:
+    _, plan, allowed, _ = run
     tables = forward(arithmetic.factors, plan, arithmetic.multiply)
     if (whole := tables[-1].weights[()]) == 0:
         raise ImpossibleError
