@@ -59,13 +59,12 @@ class Writer:
                 text = self._value(value, about)
                 is_whole = text.replace(".", "").isalnum() or text[0] in '"{'
                 return text, _RANK["atom" if is_whole else "+" if " + " in text or " - " in text else "neg"]
-            case Var(name, world):
-                inner = ", ".join(self._world_part(*part) for part in world)
-                return spell_name(name) + (f"_{{{inner}}}" if world else ""), _RANK["atom"]
+            case Var(name):
+                return spell_name(name) + self._subscript(expr), _RANK["atom"]
             case Slot(variable, _, primes):
                 return spell_name(variable) + "'" * primes, _RANK["atom"]
             case Chance():
-                return self._chance(expr), _RANK["atom"]
+                return self.chance(expr), _RANK["atom"]
             case Summation(slots, body):
                 return f"sum_{{{self.listing(slots)}}} {self._tighter(body, '+')}", _RANK["sum"]
             case Where(body, _):
@@ -82,21 +81,25 @@ class Writer:
             return str(value).lower()
         return spell_value(value) if isinstance(value, str) else written(value)
 
-    def _world_part(self, name: str, value: Expr) -> str:
-        if isinstance(value, Var) and value.name == name:
-            return self.write(value)
-        return self.write(Op("=", (Var(name), value)))
+    def _subscript(self, variable: Var) -> str:
+        """`_{X=1, M_{X=0}}`, with the plain settings first, or nothing in the factual world."""
+        if not variable.world:
+            return ""
+        ordered = sorted(variable.world, key=lambda part: isinstance(part[1], Var))
+        nested = {name for name, value in ordered if isinstance(value, Var) and value.name == name and value.world}
+        parts = (value if name in nested else Op("=", (Var(name), value)) for name, value in ordered)
+        return f"_{{{self.listing(parts)}}}"
 
     def _literal(self, event: Op) -> tuple[str, int] | None:
         """`X'`, `X=x`, `rained` or `not rained`, if the event is as simple as that."""
-        if not (pair := setting(event)) or pair[0].world:
+        if not (pair := setting(event)):
             return None
-        name, value = pair[0].name, pair[1]
+        name, subscript, value = pair[0].name, self._subscript(pair[0]), pair[1]
         if isinstance(value, Slot):
-            return (self.write(value), _RANK["atom"]) if value.variable == name else None
+            return (self.write(value) + subscript, _RANK["atom"]) if value.variable == name else None
         if self._short and value.value in (0, 1) and (word := self._network.short_name(name)):
-            return (word, _RANK["atom"]) if value.value else (f"not {word}", _RANK["not"])
-        return f"{spell_name(name)}={self._value(value.value, self.domain(name))}", _RANK["="]
+            return (word + subscript, _RANK["atom"]) if value.value else (f"not {word}{subscript}", _RANK["not"])
+        return f"{spell_name(name)}{subscript}={self._value(value.value, self.domain(name))}", _RANK["="]
 
     def _operation(self, expr: Op, about: Domain | None) -> str:
         name, operands = expr.operator, expr.operands
@@ -118,7 +121,8 @@ class Writer:
         texts = [self._tighter(operand, name) for operand in operands]
         return texts[0] + "".join(f" - {t[1:]}" if name == "+" and t[0] == "-" else joint + t for t in texts[1:])
 
-    def _chance(self, chance: Chance) -> str:
+    def chance(self, chance: Chance) -> str:
+        """`P(...)` or `E[...]`."""
         done = [
             *map(self.write, chance.do),
             *(p.mechanism.statement(p.variable, self) for p in chance.policies),

@@ -2,15 +2,21 @@
 
 import os
 import sys
-from importlib import import_module
 from typing import Any
 
 from lark import Lark
 
 
+def _folder() -> str:
+    """The grammars lie inside an installed package, and beside the package in a source tree."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    installed = os.path.join(package, "grammar")
+    return installed if os.path.isdir(installed) else os.path.join(os.path.dirname(package), "grammar")
+
+
 def load_grammar(name: str, **options: Any) -> Lark:
     """An LALR parser for `grammar/<name>.lark`; the options are Lark's."""
-    with open(os.path.join(import_module("docalc.grammar").__path__[0], f"{name}.lark"), encoding="utf-8") as file:
+    with open(os.path.join(_folder(), f"{name}.lark"), encoding="utf-8") as file:
         grammar = file.read()
     # Lark's default is the shared temporary folder, where another user could plant a pickle.
     folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "docalc")
