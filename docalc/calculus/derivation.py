@@ -8,7 +8,7 @@ from docalc.calculus import steps
 from docalc.calculus.masks import Goal, Masks
 from docalc.calculus.moves import Law, Move, conditionals
 from docalc.calculus.planning import Plan
-from docalc.calculus.simplify import arranged, shortened
+from docalc.calculus.simplify import IsKnown, arranged, shortened
 from docalc.calculus.steps import Step
 from docalc.formula.tree import Formula, Name, Term, ratio, substitute, summed
 
@@ -29,9 +29,10 @@ def _composed(masks: Masks, move: Move, factors: Sequence[Formula]) -> Formula:
 class Derivation:
     """Collects steps. Each equation is derived once, however often it is used."""
 
-    def __init__(self, masks: Masks) -> None:
+    def __init__(self, masks: Masks, is_known: IsKnown = lambda _: True) -> None:
         self.steps: list[Step] = []
         self._masks = masks
+        self._is_known = is_known
         self._positions: dict[tuple[Term, Formula], int] = {}
 
     def conclude(self, goal: Goal, plan: Plan, values: Mapping[Name, Name]) -> None:
@@ -59,7 +60,7 @@ class Derivation:
             formulas.append(formula)
         whole = _composed(self._masks, move, formulas)
         last = self._add(start, whole, steps.SUBSTITUTION, inner)
-        short = shortened(whole)
+        short = shortened(whole, self._is_known)
         return [*uses, self._add(start, short, steps.SIMPLIFICATION, [last])], short
 
     def _expand(self, move: Move) -> tuple[int, Sequence[Goal]]:

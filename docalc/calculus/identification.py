@@ -133,10 +133,14 @@ class Identification:
         NESTING.check(depth, "The formula")
         planner = Planner(self._moves)
         plan = planner.plan(self._goal)
-        if plan and not self.source and not self._goal.given and not self.question.given:
+        if not plan or self.source or plan.terms == 1:
+            return plan
+        if self.question.given:
+            # The conditions as they were asked about make for fewer steps than their reduced form.
+            planner.prefer(self._moves.adjustment(self._asked))
+        else:
             self._prefer_book_forms(planner, plan)
-            return planner.plan(self._goal)
-        return plan
+        return planner.plan(self._goal)
 
     def _prefer_book_forms(self, planner: Planner, plan: Plan) -> None:
         """Of formulas that are as short, takes a smallest adjustment, or else a front door."""

@@ -12,6 +12,9 @@ from typing import NamedTuple
 
 from docalc.formula.tree import Name, Term
 from docalc.graph import Graph
+from docalc.limits import Limit
+
+ANCESTORS = Limit("ancestors", 25_000, "variables that bear on it")
 
 
 class Goal(NamedTuple):
@@ -40,19 +43,30 @@ def _beside(neighbours: list[int], nodes: int) -> int:
     return found
 
 
+def _closure(neighbours: list[int], nodes: int, passing: int = -1, within: int = -1) -> int:
+    found = new = nodes
+    while new:
+        new = _beside(neighbours, new & passing) & within & ~found
+        found |= new
+    return found
+
+
 class Masks:
     """The ancestors of some nodes, which are all that a probability of those nodes can depend on."""
 
     def __init__(self, graph: Graph, nodes: Iterable[str]) -> None:
         relevant = graph.ancestors(nodes)
+        ANCESTORS.check(len(relevant), "This question for the do-calculus")
         self.nodes = [node for node in graph.order if node in relevant]
         self.names = [Name(node) for node in self.nodes]
         self._position = position = {node: index for index, node in enumerate(self.nodes)}
         self._parents, self._children, self._spouses = ([0] * len(self.nodes) for _ in range(3))
+        self._ancestors = [1 << index for index in range(len(self.nodes))]
         for index, node in enumerate(self.nodes):
-            for parent in graph.parents(node):
-                self._parents[index] |= 1 << position[parent]
-                self._children[position[parent]] |= 1 << index
+            for parent in map(position.__getitem__, graph.parents(node)):
+                self._parents[index] |= 1 << parent
+                self._children[parent] |= 1 << index
+                self._ancestors[index] |= self._ancestors[parent]
             for spouse in graph.spouses(node):
                 if spouse in position:
                     self._spouses[index] |= 1 << position[spouse]
@@ -80,19 +94,11 @@ class Masks:
 
     def ancestors(self, nodes: int, stop: int = 0) -> int:
         """The nodes and their ancestors, up to and including those in `stop`."""
-        found = new = nodes
-        while new:
-            new = _beside(self._parents, new & ~stop) & ~found
-            found |= new
-        return found
+        return _closure(self._parents, nodes, passing=~stop) if stop else _beside(self._ancestors, nodes)
 
-    def descendants(self, nodes: int) -> int:
-        """The nodes and their descendants."""
-        found = new = nodes
-        while new:
-            new = _beside(self._children, new) & ~found
-            found |= new
-        return found
+    def descendants(self, nodes: int, within: int) -> int:
+        """The nodes and their descendants inside `within`."""
+        return _closure(self._children, nodes, within=within)
 
     def reach(self, start: int, given: int, within: int) -> tuple[int, int]:
         """The nodes that open walks from `start` arrive at by a tail, and those by an arrowhead.
@@ -115,11 +121,7 @@ class Masks:
         """The seen nodes that share hidden causes with these, step by step, inside `within`."""
         if within & ~seen:
             return self.reach(nodes, within & seen, within)[1] & seen
-        found = new = nodes
-        while new:
-            new = _beside(self._spouses, new) & within & ~found
-            found |= new
-        return found
+        return _closure(self._spouses, nodes, within=within)
 
     def districts(self, within: int, seen: int) -> list[int]:
         """All the districts of the seen nodes inside `within`."""

@@ -102,7 +102,7 @@ class Moves:
         masks, (of, given, do) = self.masks, goal
         actions = do & ~self.source.do
         within = masks.ancestors(of | given, self.source.do) & ~self.source.do
-        earlier = within & self.source.of & ~masks.descendants(actions) & ~given
+        earlier = within & self.source.of & ~masks.descendants(actions, within) & ~given
         effects, kept = of & ~earlier, of & earlier | given | actions
         if not effects or (self.source.do and self.scope(goal) & self.source.do):
             return None
@@ -184,7 +184,7 @@ class Moves:
         """The chain rule in two blocks: a node with all that it affects, and the rest."""
         nodes = self.scope(goal) & seen & ~goal.given
         for node in reversed(members(nodes)):
-            later = nodes & self.masks.descendants(1 << node)
+            later = nodes & self.masks.descendants(1 << node, -1)
             yield self.chain(goal, [nodes & ~later, later])
 
     def bisections(self, goal: Goal, seen: int) -> Iterator[Move | None]:

@@ -15,6 +15,7 @@ from docalc.calculus.moves import Move, Moves
 from docalc.limits import Limit
 
 FORMULA_NAMES = Limit("formula_names", 50_000, "names in one formula")
+PLANNING = Limit("planning", 5_000_000, "terms times variables")
 
 # Trying the other moves on a goal with n ancestors takes an effort of about n squared.
 _MOST_ANCESTORS = 20
@@ -47,8 +48,8 @@ class Planner:
             if best := self._best(goal):
                 self._plans[goal] = best
             self._open.remove(goal)
-            if len(self._plans) % 100 == 99:
-                progress.report(f"identifying: {len(self._plans):,} terms so far")
+            PLANNING.check(len(self._plans) * len(self._moves.masks.nodes), "The search for the formula")
+            progress.report(f"identifying: {len(self._plans)} terms so far")
         return self._plans.get(goal)
 
     def prefer(self, move: Move | None) -> None:

@@ -7,7 +7,7 @@ What the graph allows is done before, by the moves that make the formula.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from docalc.formula.tree import (
     Formula,
@@ -25,19 +25,21 @@ from docalc.formula.tree import (
     term,
 )
 
+IsKnown = Callable[[Term], bool]
+
 
 def simplify(formula: Formula) -> Formula:
     """An equal formula with no more terms, and no factor inside a sum that it does not depend on."""
     return shortened(map_parts(simplify, formula))
 
 
-def shortened(formula: Formula) -> Formula:
-    """The same as `simplify`, for a formula whose factors are simple already."""
+def shortened(formula: Formula, is_known: IsKnown = lambda _: True) -> Formula:
+    """The same as `simplify`, if the factors are simple already. Two terms are joined only into a known one."""
     match formula:
         case Sum(over, of):
-            return _sum(set(over), _joined(list(factors(of))))
+            return _sum(set(over), _joined(list(factors(of)), is_known), is_known)
         case Product(of):
-            return arranged(_joined(list(of)))
+            return arranged(_joined(list(of), is_known))
         case Ratio(numerator, denominator):
             return _quotient(numerator, denominator)
     return formula
@@ -49,21 +51,26 @@ def arranged(of: Iterable[Formula]) -> Formula:
     return product(sorted(flat, key=lambda factor: 2 * isinstance(factor, Sum) + isinstance(factor, Ratio)))
 
 
-def _joined(of: list[Formula]) -> list[Formula]:
+def _joined(of: list[Formula], is_known: IsKnown) -> list[Formula]:
     """The factors after the chain rule has joined all that it can."""
-    while True:
-        joints = {(t.do, frozenset(t.of + t.given)): t for t in of if isinstance(t, Term)}
-        pairs = ((t, joints.get((t.do, frozenset(t.given)))) for t in joints.values())
-        later, earlier = next(((t, e) for t, e in pairs if e), (None, None))
-        if not (later and earlier):
-            return of
-        of[of.index(later)] = term(later.of + earlier.of, earlier.given, later.do)
+    while join := next((join for join in _joins(of) if is_known(join[2])), None):
+        later, earlier, joint = join
+        of[of.index(later)] = joint
         of.remove(earlier)
+    return of
 
 
-def _sum(over: set[Name], of: list[Formula]) -> Formula:
+def _joins(of: list[Formula]) -> Iterator[tuple[Term, Term, Term]]:
+    """Each P(a | b, c) and P(b | c) among the factors, with their product."""
+    by_names = {(one.do, frozenset(one.of + one.given)): one for one in of if isinstance(one, Term)}
+    for later in by_names.values():
+        if earlier := by_names.get((later.do, frozenset(later.given))):
+            yield later, earlier, term(later.of + earlier.of, earlier.given, later.do)
+
+
+def _sum(over: set[Name], of: list[Formula], is_known: IsKnown) -> Formula:
     while _sum_out(over, of):
-        of = _joined([factor for factor in of if factor != 1])
+        of = _joined([factor for factor in of if factor != 1], is_known)
     outside = [factor for factor in of if over.isdisjoint(free_names(factor))]
     inside = [factor for factor in of if not over.isdisjoint(free_names(factor))]
     sums = []

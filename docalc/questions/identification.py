@@ -94,14 +94,7 @@ def identify_any(network: Network, quantity: Expr, steps: bool = False, experime
         return identify(network, quantity, steps)
     from docalc.questions.counterfactual_formulas import identify_counterfactual
 
-    return identify_counterfactual(network, one_probability(quantity), experiments, steps)
-
-
-def one_probability(quantity: Expr) -> Chance:
-    """The quantity, which must be one P(...) or E[...]."""
-    if not isinstance(quantity, Chance):
-        raise DocalcError("Only one P(...) at a time can be identified in this way. Ask for each by itself.")
-    return quantity
+    return identify_counterfactual(network, quantity, experiments, steps)
 
 
 def rule(network: Network, number: int, chance: Expr, changed: Collection[str]) -> RuleVerdict:

@@ -6,6 +6,7 @@ from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import generic
 from docalc.language.scope import is_word, only_items, refusal
+from docalc.network.expressions import Chance
 from docalc.syntax import tree
 
 _FRONT_DOOR = "X -> M -> Y; X <-> Y\n"
@@ -25,7 +26,7 @@ def _derive(context: Context, inside: tree.Clause) -> Answer:
 
 
 def _identified(context: Context, inside: tree.Clause, name: str, steps: bool) -> Answer:
-    from docalc.questions.identification import identify_any, one_probability
+    from docalc.questions.identification import identify_any
 
     if len(inside.items) != 1 or inside.given:
         raise refusal(f"One probability is needed here, as in {name}(P(y | do(x))).", inside)
@@ -37,12 +38,14 @@ def _identified(context: Context, inside: tree.Clause, name: str, steps: bool) -
         return identify_any(context.network, quantity, steps, experiments)
     from docalc.questions.fusion import fuse
 
+    if not isinstance(quantity, Chance):
+        raise refusal("From sources, one P(...) at a time is identified. Ask for each by itself.", inside.items[0])
     known = []
     for source in sources:
         if not isinstance(source, tree.Call) or source.name not in ("P", "Pr"):
             raise refusal("After `from` stand distributions such as P(Y | do(Z)), or the word experiments.", source)
         known.append(reader.chance(source.inside, span=source.span))
-    return fuse(context.network, one_probability(quantity), known, steps)
+    return fuse(context.network, quantity, known, steps)
 
 
 @command("rule(2, P(y | do(x), z), X)", _FRONT_DOOR + "rule(2, P(m | do(x)), X)")

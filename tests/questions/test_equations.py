@@ -1,0 +1,75 @@
+import random
+
+import pytest
+
+from docalc import Model
+from docalc.calculus.rules import rewrites
+from docalc.formula.text import text
+from tests.calculus.oracle import RandomModel, random_question
+
+FRONT_DOOR = "X -> M -> Y; X <-> Y"
+INSTRUMENT = "Z -> X -> Y; X <-> Y"
+
+
+@pytest.mark.parametrize(
+    ("model", "claim", "ground"),
+    [
+        (FRONT_DOOR, "P(x | y) == P(y | x) P(x) / P(y)", "laws of probability"),
+        (FRONT_DOOR, "P(m | do(x)) == P(m | x)", "rule 2, as M _||_ X without the arrows out of X"),
+        (FRONT_DOOR, "E[Y] + P(m | do(x)) - P(m | do(x')) == E[Y] + P(m | x) - P(m | x')", "rule 2"),
+        (FRONT_DOOR, "P(y | do(x)) == sum_{m, x'} P(x') P(m | x) P(y | m, x')", "normal form"),
+        (INSTRUMENT, "P(y | do(x), do(z)) == P(y | do(x))", "rule 3"),
+        (INSTRUMENT, "P(y | do(x)) P(z) == P(y, z | do(x))", "normal form"),
+        (FRONT_DOOR, "P(y | do(m)) == P(y | m, x) P(x) + P(y | m, x') P(x')", "Tested, not proved"),
+        (FRONT_DOOR, "E[Y | do(m)] == sum_{x} E[Y | m, x] P(x)", "three values for X and M"),
+        (FRONT_DOOR, "P(x or y) == P(X=1) + P(Y=1) - P(X=1, Y=1)", None),
+        (f"{FRONT_DOOR}; M := X", "P(y | do(x)) == P(y | do(m))", "stated mechanisms"),
+        (f"{FRONT_DOOR}; P(m | x) = p", "P(y | do(x)) == p P(y | do(m)) + (1 - p) P(y | do(not m))", "Tested"),
+        (INSTRUMENT, "P(Y_{X=1}=1, X=1) == P(Y=1, X=1)", "Tested"),
+    ],
+)
+def test_how_an_equation_is_known(model, claim, ground):
+    verdict = Model(model).check(claim)
+    assert verdict.holds is (ground is not None)
+    assert ground is None or ground in repr(verdict)
+
+
+def test_a_counter_model_gives_the_two_values_when_read_back():
+    verdict = Model(FRONT_DOOR).check("P(m | do(x)) == P(m | x) == P(m) == P(m | y)")
+    assert verdict.holds is False and verdict.is_check and verdict.reason.startswith("Link 2 of 3")
+    (left, first), (right, second), _ = verdict.values
+    model = Model(verdict.counter_model)
+    assert model.ask(left).exact == first != second == model.ask(right).exact
+    assert left in repr(verdict) and verdict.to_json()["counter_model"] == verdict.counter_model
+
+
+def test_what_holds_only_for_two_values_needs_them_declared():
+    claim = "sum_{x} P(x) (1 - P(x)) == 2 P(x) (1 - P(x))"
+    assert Model(FRONT_DOOR).check(claim).holds is False
+    assert Model(f"var X in {{a, b}}; {FRONT_DOOR}").check(claim).holds is True
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("P(y | do(x)) >= P(x, y)", None),
+        ("P(y | do(x)) >= P(y | x)", False),
+        ("P(y | do(x)) ~= 0.3", False),
+        ("max(P(y | do(x)), 0.000001) == P(y | do(x))", None),
+        ("P(Y_{X=1}=1 | X=0) == P(Y=1 | do(X=1))", False),
+    ],
+)
+def test_tests_refute_but_settle_only_identities(claim, holds):
+    assert Model(INSTRUMENT).check(claim).holds is holds
+
+
+def test_verdicts_agree_with_enumeration():
+    rng = random.Random(0)
+    for _ in range(20):
+        graph, start = random_question(rng, 4, most_hidden=2)
+        edges = [f"{a} -> {b}" for a, b in graph.arcs] + [f"{a} <-> {b}" for a, b in graph.bidirected]
+        model = Model("; ".join([f"var {', '.join(graph.nodes)}", *edges]))
+        end, _ = rng.choice(list(rewrites(graph, start)))
+        # Doubling one side keeps the prover out, so that the random models decide.
+        verdict = model.check(f"{text(start)} + {text(start)} == 2 {text(end)}")
+        assert verdict.holds == RandomModel(graph).agree(start, end) and not verdict.proved
