@@ -15,14 +15,15 @@ from __future__ import annotations
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import count
+from operator import or_
 from typing import NamedTuple
 
 from docalc import progress
 from docalc.calculus.fusion.sources import Pinned, Pins, Source, composed, pins_on
 from docalc.calculus.masks import Goal, Masks, members
-from docalc.calculus.moves import Law, Move, conditionals, quotient
+from docalc.calculus.moves import Law, Move, conditionals
 from docalc.formula.tree import variables
 from docalc.limits import Limit
 
@@ -44,7 +45,7 @@ class Search:
     def __init__(self, masks: Masks, sources: Sequence[Source], goal: Goal, at: Pins) -> None:
         self._masks, self._sources, self._goal, self._at = masks, sources, goal, at
         self._reduced = cache(masks.reduced)
-        self._factors = conditionals(goal, [1 << node for node in members(goal.of)])
+        self._factors = _chained(goal)
         self._wanted = [self._reduced(factor) for factor in self._factors]
         self._found: dict[Goal, Pinned] = {}
         self._waiting: list[tuple[int, int, Goal, Pinned, Pins]] = []
@@ -61,9 +62,9 @@ class Search:
 
     def plan(self) -> Pinned | None:
         """A plan for the goal, unless the search ends or meets its limit first."""
+        relevant = self._masks.ancestors(reduce(or_, (source.goal.given for source in self._sources), sum(self._goal)))
         for source in self._sources:
-            of, given, do = source.goal
-            for factor in conditionals(Goal(of, given, do), [1 << node for node in members(of)]):
+            for factor in _chained(source.goal._replace(of=source.goal.of & relevant)):
                 self._offer_if_given(self._reduced(factor))
         while self._waiting and len(self._found) < len(self._wanted) and self.size < SEARCH.most:
             _, _, goal, plan, pins = heapq.heappop(self._waiting)
@@ -126,10 +127,10 @@ class Search:
         if pins and (len(variables(pins)) < len(pins) or self._masks.mask(variables(pins)) & b):
             return
         parts = first.plan, second.plan
-        margin = composed(Move(Law.CHAIN, Goal(a, given, do), factors), parts, pins)
-        margin = self._shortest(margin)
-        joint = composed(Move(Law.CHAIN, Goal(a | b, given, do), factors), parts, pins)
-        self._shortest(composed(quotient(Goal(b, given | a, do)), [joint, margin], pins))
+        joint, margin = Goal(a | b, given, do), Goal(a, given, do)
+        above = composed(Move(Law.CHAIN, joint, factors), parts, pins)
+        below = self._shortest(composed(Move(Law.CHAIN, margin, factors), parts, pins))
+        self._shortest(composed(Move(Law.QUOTIENT, Goal(b, given | a, do), [joint, margin]), [above, below], pins))
 
     def _shortest(self, plan: Pinned) -> Pinned:
         """Offers a plan for the start of its move, and gives the shortest that is known at those values."""
@@ -139,3 +140,8 @@ class Search:
         self._offer(goal, plan)
         usable = (known for pins, known in self._offered[goal].items() if pins <= plan.pins)
         return min(usable, key=lambda known: known.terms)
+
+
+def _chained(goal: Goal) -> list[Goal]:
+    """The chain rule, node by node."""
+    return conditionals(goal, [1 << node for node in members(goal.of)])
