@@ -49,11 +49,11 @@ class Obstacle(NamedTuple):
 class Estimand(Answer):
     """The formula for a probability, or why there is none. `identifiable` is None if that is undecided.
 
-    `asked` is the probability: a term or, if it is none, text in the language. `name` is what the books call the
+    `asked` is a formula, mostly one term, or else text in the language. `name` is what the books call the
     formula. `steps` is None unless a derivation was asked for.
     """
 
-    asked: Term | str
+    asked: Formula | str
     identifiable: bool | None
     formula: Formula | None = None
     name: str | None = None
@@ -81,7 +81,7 @@ class Estimand(Answer):
         """The names in the formula that may take any value."""
         if self.formula is None or isinstance(self.asked, str):
             return frozenset()
-        return free_names(self.formula) - self.asked.free
+        return free_names(self.formula) - free_names(self.asked)
 
     @property
     def text(self) -> str | None:

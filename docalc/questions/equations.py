@@ -33,7 +33,7 @@ from docalc.network.expressions import (
 from docalc.network.network import Network
 from docalc.network.parameters import Binding
 from docalc.questions.checks import Link, check
-from docalc.questions.formulas import formula_of
+from docalc.questions.formulas import formula_of, graph_notes
 
 _SMOOTH = frozenset({"+", "neg", "*", "/", "^", "exp", "log", "sigmoid"})
 
@@ -53,17 +53,17 @@ _OTHER_TRIALS = (_Trial(2, 10),) * 40 + (_Trial(3, 100),) * 10
 def check_on_graph(network: Network, links: Sequence[Link]) -> GraphCheck:
     """Whether each link holds in every model of the graph that has the stated mechanisms."""
     grounds: list[str] = []
-    proved = True
+    proved, notes = True, graph_notes(network, *(side for link in links for side in (link.left, link.right)))
     for number, link in enumerate(links, 1):
         verdict = _proved(network, link) or _tested(network, link)
         place = f"Link {number} of {len(links)}: " if len(links) > 1 else ""
         if not verdict.holds:
-            return replace(verdict, reason=place + verdict.reason, grounds=tuple(grounds), is_check=True)
+            return replace(verdict, reason=place + verdict.reason, grounds=tuple(grounds), notes=notes, is_check=True)
         grounds.append(place + verdict.reason)
         proved &= verdict.proved
     stated = " that has the stated mechanisms" if network.defined and not proved else ""
     reason = f"In every model of the graph{stated}, wherever both sides are defined."
-    return GraphCheck(holds=True, reason=reason, grounds=tuple(grounds), proved=proved, is_check=True)
+    return GraphCheck(holds=True, reason=reason, grounds=tuple(grounds), proved=proved, notes=notes, is_check=True)
 
 
 def _proved(network: Network, link: Link) -> GraphCheck | None:
@@ -113,6 +113,9 @@ def _tested(network: Network, link: Link) -> GraphCheck:
             left, right = (_restated(side, domains, {}) for side in (link.left, link.right))
             verdict = check(model, [link._replace(left=left, right=right)])
         except LimitError as error:
+            if is_identity and trial.values > 2:
+                reason = f"Tested, not proved, and with two values where they are left open. {error.message}"
+                return GraphCheck(holds=True, reason=reason)
             return GraphCheck(holds=None, reason=f"No proof was found, and it cannot be tested. {error.message}")
         if not verdict.holds:
             found = dc_text(model) if verdict.holds is False else None

@@ -4,14 +4,23 @@ from functools import partial
 
 from docalc.formula.letters import Letters, letters_for
 from docalc.formula.tree import Formula, Name, Term, product, ratio, summed, term, variables
-from docalc.network.expressions import Chance, Const, Expr, Op, Slot, Summation, conjuncts, setting
+from docalc.network.expressions import Chance, Const, Expr, Op, Slot, Summation, chances_in, conjuncts, setting
 from docalc.network.network import Network
+from docalc.questions.interventions import assumed_arcs
 
 
 def letters_in(network: Network) -> Letters:
     """The lower-case words that read back as the variables of this model."""
     domains = {id(variable.domain): variable.domain for variable in network.variables.values()}
     return letters_for(network.variables, {label for domain in domains.values() for label in domain.labels})
+
+
+def graph_notes(network: Network, *quantities: Expr) -> tuple[str, ...]:
+    """What an answer that reads the graph assumes beyond the stated arcs."""
+    if len(network.variables) > 1 and not network.graph.arcs and not network.spouses:
+        return ("No arcs are stated, so the variables are taken to be independent.",)
+    notes = (assumed_arcs(network, chance) for quantity in quantities for chance in chances_in(quantity))
+    return tuple(dict.fromkeys(filter(None, notes)))
 
 
 def term_of(network: Network, chance: Chance) -> Term | None:

@@ -12,12 +12,22 @@ from docalc.calculus.steps import RULES, Step
 from docalc.errors import DocalcError, LimitError, listed
 from docalc.formula.letters import Letters, letters_for
 from docalc.formula.text import text
-from docalc.formula.tree import Name, Term, term
+from docalc.formula.tree import Formula, Name, Term, free_names, map_terms, substitute, term, terms, variables
 from docalc.graph import Graph
 from docalc.graph.paths import open_path
-from docalc.network.expressions import Chance, Expr, chances_in, conjuncts, is_counterfactual, setting, variables_in
+from docalc.network.expressions import (
+    Chance,
+    Expr,
+    chances_in,
+    conjuncts,
+    free_slots,
+    is_counterfactual,
+    setting,
+    variables_in,
+)
 from docalc.network.network import Network
-from docalc.questions.formulas import letters_in, term_of
+from docalc.questions.formulas import formula_of, graph_notes, letters_in, term_of
+from docalc.questions.interventions import ways
 from docalc.questions.witnesses import obstacle
 from docalc.syntax.spelling import spell_name
 
@@ -49,25 +59,38 @@ def justified(graph: Graph, steps: Iterable[Step]) -> tuple[Equation, ...]:
 
 def identify(network: Network, quantity: Expr, steps: bool = False) -> Estimand:
     """The formula for a probability. For a mean, a compound event or a contrast, that of the distribution behind it."""
-    letters = letters_in(network)
-    asked = term_of(network, quantity) if isinstance(quantity, Chance) else None
-    question = asked or _distribution_behind(quantity, letters)
-    answer = estimand(network.graph, question, steps, lambda: letters)
-    if asked:
-        return answer
-    return replace(answer, notes=("This is the distribution from which what you asked is worked out.",))
+    graph, letters, notes = network.graph, letters_in(network), graph_notes(network, quantity)
+    asked = formula_of(network, quantity)
+    if isinstance(asked, Term):
+        return replace(estimand(graph, asked, steps, lambda: letters), notes=notes)
+    if not steps and asked and (formula := _term_by_term(graph, asked)):
+        return Estimand(asked=asked, identifiable=True, formula=formula, find_letters=lambda: letters, notes=notes)
+    answer = estimand(graph, _distribution_behind(network, quantity, letters), steps, lambda: letters)
+    return replace(answer, notes=(*notes, "What you asked is worked out from this distribution and the observed one."))
 
 
-def _distribution_behind(quantity: Expr, letters: Letters) -> Term:
-    found = dict.fromkeys(map(_distribution, chances_in(quantity)))
+def _term_by_term(graph: Graph, asked: Formula) -> Formula | None:
+    """The formula for a sum, product or ratio of terms, if each of them has one."""
+    found = {one: formula for one in terms(asked) if (formula := Identification(graph, one).formula)}
+    if not found or not found.keys() >= set(terms(asked)):
+        return None
+    return substitute(map_terms(found.__getitem__, asked), {}, avoid=free_names(asked))
+
+
+def _distribution_behind(network: Network, quantity: Expr, letters: Letters) -> Term:
+    """The one distribution that the quantity needs, besides any that are observed."""
+    chances = chances_in(quantity)
+    for chance in chances:
+        # This refuses what cannot be done.
+        ways(network, [event for event in chance.do if not free_slots(event)])
+    found = list(dict.fromkeys(map(_distribution, chances)))
     if not found:
         raise DocalcError("A probability is needed here, as in identify(P(y | do(x))).")
-    if len(found) > 1:
-        each = listed(f"identify({text(one, letters)})" for one in found)
-        raise DocalcError(
-            f"This rests on several distributions, and each has a formula of its own at best. Ask {each}."
-        )
-    return next(iter(found))
+    unknown = [one for one in found if one.do or not variables(one.names).isdisjoint(network.latent)] or found
+    if len(unknown) > 1:
+        each = listed(f"identify({text(one, letters)})" for one in unknown)
+        raise DocalcError(f"This rests on several distributions, each with its own formula at best. Ask {each}.")
+    return unknown[0]
 
 
 def _distribution(chance: Chance) -> Term:

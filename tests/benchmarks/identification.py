@@ -1,11 +1,10 @@
 """`identify` and `derive` against the `causaleffect` package, on random graphs of 10 to 200 nodes."""
 
 import random
+from functools import partial
 from itertools import combinations
 
-from docalc.calculus.identification import Identification
-from docalc.formula.tree import term
-from docalc.graph import Graph
+from docalc import Graph, derive, identify
 from tests.benchmarks.harness import Row, mean_row, timed
 
 SIZES = (10, 20, 50, 100, 200)
@@ -29,24 +28,21 @@ def random_question(rng, size):
 def run(seed):
     import causaleffect
 
-    def ours(graph, y, x):
-        return Identification(graph, term([y], do=[x]))
-
     rng, rows = random.Random(seed), []
     for size in SIZES:
         identified, derived = [], []
         for _ in range(QUESTIONS):
-            graph, y, x = asked = random_question(rng, size)
+            graph, y, x = random_question(rng, size)
             edges = [f"{a}->{b}" for a, b in graph.arcs] + [f"{a}<->{b}" for a, b in graph.bidirected]
-            other = causaleffect.createGraph(edges)
-            theirs, answer = timed(lambda y=y, x=x, other=other: causaleffect.ID({y}, {x}, other), repeats=2)
-            took, formula = timed(lambda asked=asked: ours(*asked).formula)
-            assert (formula is not None) == answer.identifiable
-            identified.append(Row("", took, "causaleffect", theirs))
-            if size == 100 and formula is not None:
-                derived.append(Row("", timed(lambda asked=asked: ours(*asked).steps)[0], "causaleffect", theirs))
+            their_work = partial(causaleffect.ID, {y}, {x}, causaleffect.createGraph(edges))
+            theirs, their_answer = timed(their_work, repeats=3 if size < 100 else 1)
+            ours, answer = timed(partial(identify, graph, y, do=x))
+            assert answer.identifiable == (answer.formula is not None) == their_answer.identifiable
+            identified.append(Row("", ours, "causaleffect", theirs))
+            if size == 100 and answer.identifiable:
+                derived.append(Row("", timed(partial(derive, graph, y, do=x))[0], "causaleffect", theirs))
         rows.append(mean_row(f"identify, {size} nodes", identified))
         yield rows[-1]
         if derived:
-            yield mean_row(f"derive, {size} nodes, against bare ID", derived)
+            yield mean_row(f"derive, {size} nodes, against the bare formula", derived)
     yield mean_row("identify, 10 to 200 nodes", rows)

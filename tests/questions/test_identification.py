@@ -3,8 +3,7 @@ import random
 
 import pytest
 
-from docalc import DocalcError, Model
-from docalc.api.identification import derive, identify
+from docalc import DocalcError, Model, derive, identify
 from docalc.formula.text import unicode
 from docalc.formula.tree import term, variables
 from docalc.questions.identification import estimand
@@ -89,6 +88,17 @@ def test_a_plain_probability_without_numbers_gives_its_formula():
     assert model.ask("identify(P(y | do(u), m or x))").asked == term("MXY", do="U")
 
 
+def test_a_ratio_of_effects_is_identified_term_by_term():
+    answer = Model(FRONT_DOOR).ask("identify(P(m | do(x)) / P(m | do(x')))")
+    assert answer.text == "P(m | X=true) / P(m | X=false)"
+    assert Model("X -> Y; X <-> Y").ask("identify(P(y | do(x)) / P(y))").identifiable is False
+
+
+def test_an_answer_says_what_it_assumed_of_the_graph():
+    assert "A -> B" in Model("P(a) = 0.1; P(b | a) = 0.2").ask("identify(P(b | do(a)))").notes[0]
+    assert "No arcs" in Model("var A, B").check("P(a | b) == P(a)").notes[0]
+
+
 def test_python_calls():
     graph = graph_of("A->B B->C A<->C")
     assert identify(graph, {"C"}, do={"A"}).name == "front-door formula"
@@ -121,6 +131,7 @@ def test_rule_questions():
         ("identify(1/2)", "A probability is needed"),
         ("identify(P(y | do(x), x))", "set by do"),
         ("identify(P(y | do(x)) - P(y | do(m)))", "several distributions"),
+        ("identify(P(y | do(X=0), do(X=1)))", "cannot be done"),
         ("identify(P(y | do(x)) from X)", "After `from`"),
         ("identify(P(y | do(q)))", "no variable"),
         ("rule(4, P(y | x), X)", "1, 2 or 3"),
