@@ -112,7 +112,7 @@ class Root:
 
 def roots_within(polynomials: Iterable[Univariate], low: Rational, high: Rational) -> list[Root]:
     """The two ends and all roots between them, rising, in intervals that do not touch."""
-    factors = {}
+    factors: dict[tuple[Any, ...], Univariate] = {}
     for polynomial in polynomials:
         DEGREE.check(polynomial.degree(), "This polynomial", "plot(...) shows where it changes sign.")
         DIGITS.check(polynomial.numer().height_bits() * polynomial.degree() // 30, "This polynomial")

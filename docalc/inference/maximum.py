@@ -26,7 +26,7 @@ def maximum(problem: Problem) -> tuple[Fraction, Iterator[States]]:
     plan.require_affordable()
     CELLS.check(max(move.cost for move in plan.moves), "This search", "Observe more variables.")
     tables = forward(factors, plan, _max_product)
-    if not (best := Fraction(tables[-1].weights[()], tables[-1].scale)):
+    if not (best := Fraction(tables[-1].weights.item(), tables[-1].scale)):
         raise ImpossibleError
     observed = {key: states[0] for key, states in allowed.items()}
     return best, (

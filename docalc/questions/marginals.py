@@ -43,7 +43,7 @@ def all_marginals(network: Network, names: Sequence[str], conditions: Chance) ->
 
 
 def most_probable(network: Network, names: Sequence[str], conditions: Chance) -> MostProbable:
-    """The likeliest values of all that the conditions leave open, or of the named variables with the rest summed out."""
+    """The likeliest values of all that the conditions leave open, or of those named with the rest summed out."""
     left_open = _left_open(network, conditions)
     asked = _about(network, names or left_open, conditions)
     do = _plain_settings(network, conditions)
@@ -125,7 +125,7 @@ def _table(network: Network, chance: Chance) -> Table:
 
 
 def _assumptions(network: Network, asked: Chance) -> tuple[str, ...]:
-    return tuple(filter(None, [asked.do and assumed_arcs(network, asked)]))
+    return tuple(filter(None, [assumed_arcs(network, asked) if asked.do else None]))
 
 
 @contextmanager

@@ -63,7 +63,7 @@ def sensitivity(network: Network, quantity: Expr, top: int) -> Sensitivity:
     writer = Writer(network)
     steepest = tuple(
         Slope(writer.write(_entry(network, table, cell)), plain(Fraction(table.weights[cell], table.scale)), slope)
-        for slope, table, cell in heapq.nlargest(top, found, key=lambda entry: abs(entry[0]))
+        for slope, table, cell in heapq.nlargest(top, found, key=lambda entry: max(entry[0], -entry[0]))
     )
     text = writer.write(quantity)
     return Sensitivity(quantity=text, exact=value, slopes=steepest, count=len(found), notes=evaluator.notes)

@@ -25,7 +25,7 @@ def _vary(context: Context, inside: tree.Clause) -> None:
     from docalc.questions.variation import vary
 
     read_scalar = Quantities(context.scope._replace(defining=True)).scalar
-    for item in only_items(inside, "vary(...)") or (inside,):
+    for item in only_items(inside, "vary(...)") or (tree.Group(inside, inside.span),):
         if not definitions.is_entry(item):
             raise refusal("An entry and its new value are needed, as in vary(P(b | a) = t).", item)
         vary(context.network, definitions.assertion(context.scope, item, read_scalar))

@@ -47,6 +47,12 @@ def bracketed(text: str, is_operand: bool = True) -> str:
     return f"({text})" if is_operand and (" + " in text or " - " in text or text[0] == "-") else text
 
 
+def row(labels: Iterable[str], last: str | Chain) -> tuple[str | Chain, ...]:
+    """A row of a step's table."""
+    cells: list[str | Chain] = list(labels)
+    return (*cells, last)
+
+
 def chain(*texts: str | None, value: Scalar) -> Chain:
     """Those of the texts that there are, and the value if it can be shown."""
     return Chain(tuple(filter(None, texts)), value if is_readable(value) else None)

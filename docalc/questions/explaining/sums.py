@@ -20,7 +20,7 @@ from docalc.network.expressions import Chance, Expr, Slot, equals
 from docalc.network.factors import Factor
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.questions.explaining.numbers import MOST_ROWS, chain, is_readable, sum_of_products
+from docalc.questions.explaining.numbers import MOST_ROWS, chain, is_readable, row, sum_of_products
 from docalc.syntax.spelling import spell_name
 
 _MOST_FACTORS = 14
@@ -54,7 +54,7 @@ class Watcher:
         pairs.sort(key=lambda pair: self._rank.get(pair[1].scope[-1], math.inf))
         self.tables = [Table(factor.scope, self._values(factor), original) for factor, original in pairs]
         self.sizes = {key: size for f, _ in pairs for key, size in zip(f.scope, f.weights.shape, strict=True)}
-        self._products = {factor: (number,) for number, (factor, _) in enumerate(pairs)}
+        self._products: dict[Factor, tuple[int, ...]] = {factor: (number,) for number, (factor, _) in enumerate(pairs)}
         self.largest = 1
         return self._multiply
 
@@ -165,7 +165,7 @@ class Retelling:
         if not scope:
             return Step(sentence, (Chain(equation.texts + chains[()].texts, values[()]),))
         labels = list(map(self._labels, scope))
-        rows = tuple((*(own[at] for own, at in zip(labels, cell, strict=True)), chains[cell]) for cell in values)
+        rows = tuple(row(map(list.__getitem__, labels, cell), chains[cell]) for cell in values)
         return Step(sentence, (equation,), (*map(self._word, scope), ""), rows)
 
     def _working(self, number: int, at: dict[Hashable, int]) -> str | None:

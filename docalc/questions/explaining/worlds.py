@@ -6,63 +6,67 @@ One run on the parallel worlds keeps the background variables beside the outcome
 from collections.abc import Iterator
 from dataclasses import replace
 
-from docalc.algebra.scalars import Scalar, divide, lowest_terms, total
+from docalc.algebra.scalars import Scalar, divide, lowest_terms, plain, total
 from docalc.answers.explanation import Chain, Step
 from docalc.errors import listed
 from docalc.inference.couplings import Copy
 from docalc.inference.posterior import Pose, distribution
-from docalc.network.domains import Value
+from docalc.network.domains import Domain, Value
 from docalc.network.expressions import Chance, Op, Slot, Var, equals, walk
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.questions.explaining.numbers import MOST_ROWS, chain, is_readable, sum_of_products
+from docalc.questions.explaining.numbers import MOST_ROWS, chain, is_readable, row, sum_of_products
 from docalc.questions.explaining.posteriors import arcs_cut, is_small, term_of
 from docalc.syntax.spelling import spell_name
 
 
+Cell = tuple[Value, ...]
+
+
 def three_steps(network: Network, pose: Pose, chance: Chance) -> tuple[Scalar, list[Step]]:
     """The value of a counterfactual probability or mean, and its steps."""
-    writer, term = Writer(network), term_of(chance)
-    keys = (key for factor in pose([term], ())[0].factors for key in factor.scope)
-    roots = {key.name for key in keys if isinstance(key, Copy) and not key.inputs and key.state is None}
-    background = [name for name in network.variables if name in roots]
+    writer, background = Writer(network), _background(network, pose, chance)
     kept = background if is_small(network, background) else []
-    strata: dict[tuple[Value, ...], list[tuple[Scalar, Scalar]]] = {}
-    for (*cell, outcome), p in distribution(*pose([*map(Var, kept), term], chance.given)).items():
-        if p != 0:
-            strata.setdefault(tuple(cell), []).append((outcome, p))
-    weights = {cell: lowest_terms(total(p for _, p in pairs)) for cell, pairs in strata.items()}
-    means = {cell: lowest_terms(divide(total(y * p for y, p in strata[cell]), weights[cell])) for cell in strata}
-    value = lowest_terms(total(y * p for pairs in strata.values() for y, p in pairs))
-
-    abduction, prediction = (
-        _abduction(writer, chance, background),
-        "Prediction. Work out the outcome in the changed model",
-    )
-    asked = writer.write(chance)
-    if not kept or len(strata) > MOST_ROWS or not all(map(is_readable, (*weights.values(), *means.values()))):
-        last = Step(f"{prediction}, with the background as the evidence left it.", (chain(asked, value=value),))
+    weights, outcomes = _by_background(pose, kept, chance)
+    value = lowest_terms(total(weights[cell] * outcomes[cell] for cell in weights))
+    abduction, prediction = _abduction(writer, chance, background), "Prediction. Work out the outcome"
+    if not kept or len(weights) > MOST_ROWS or not all(map(is_readable, (*weights.values(), *outcomes.values()))):
+        sentence = f"{prediction} in the changed model, with the background as the evidence left it."
+        last = Step(sentence, (chain(writer.write(chance), value=value),))
         return value, [Step(abduction), *_actions(network, chance), last]
     ranging = tuple(equals(name, Slot(name, network.domain(name))) for name in kept)
 
-    def table(
-        heading: Chance, values: dict[tuple[Value, ...], Scalar]
-    ) -> tuple[tuple[str, ...], tuple[tuple[str | Chain, ...], ...]]:
-        rows = (
-            (*(network.domain(name).label(own) for name, own in zip(kept, cell, strict=True)), Chain((), values[cell]))
-            for cell in values
-        )
-        return (*map(spell_name, kept), writer.write(heading)), tuple(rows)
+    def tabled(sentence: str, heading: Chance, values: dict[Cell, Scalar]) -> Step:
+        domains = list(map(network.domain, kept))
+        rows = tuple(row(map(Domain.label, domains, cell), Chain((), values[cell])) for cell in values)
+        return Step(sentence, (), (*map(spell_name, kept), writer.write(heading)), rows)
 
-    working = sum_of_products((weights[cell], means[cell]) for cell in strata)
+    working = sum_of_products((weights[cell], outcomes[cell]) for cell in weights)
     return value, [
-        Step(
-            f"{abduction} Rows of chance 0 are left out.", (), *table(Chance(ranging, chance.given, chance.do), weights)
-        ),
+        tabled(f"{abduction} Rows of chance 0 are left out.", Chance(ranging, chance.given, chance.do), weights),
         *_actions(network, chance),
-        Step(f"{prediction}, for each background.", (), *table(replace(chance, given=ranging + chance.given), means)),
-        Step("Weigh each outcome by the chance of its background.", (chain(asked, working, value=value),)),
+        tabled(f"{prediction} for each background.", replace(chance, given=ranging + chance.given), outcomes),
+        Step("Weigh each outcome by its background's chance.", (chain(writer.write(chance), working, value=value),)),
     ]
+
+
+def _background(network: Network, pose: Pose, chance: Chance) -> list[str]:
+    """The variables without causes on which the outcome rests, other than those that are set."""
+    keys = (key for factor in pose([term_of(chance)], ())[0].factors for key in factor.scope)
+    roots = {key.name for key in keys if isinstance(key, Copy) and not key.inputs and key.state is None}
+    return [name for name in network.variables if name in roots]
+
+
+def _by_background(pose: Pose, names: list[str], chance: Chance) -> tuple[dict[Cell, Scalar], dict[Cell, Scalar]]:
+    """The chance of each possible background given the evidence, and the mean outcome in it."""
+    strata: dict[Cell, list[tuple[Scalar, Scalar]]] = {}
+    for (*cell, outcome), p in distribution(*pose([*map(Var, names), term_of(chance)], chance.given)).items():
+        if p != 0:
+            strata.setdefault(tuple(cell), []).append((plain(outcome), p))
+    weights = {cell: lowest_terms(total(p for _, p in pairs)) for cell, pairs in strata.items()}
+    return weights, {
+        cell: lowest_terms(divide(total(y * p for y, p in strata[cell]), weights[cell])) for cell in strata
+    }
 
 
 def _abduction(writer: Writer, chance: Chance, background: list[str]) -> str:

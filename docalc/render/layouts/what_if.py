@@ -92,9 +92,8 @@ def _solutions_fields(answer: Solutions) -> dict[str, object]:
 def _sensitivity(answer: Sensitivity, style: Style) -> Iterator[Block]:
     values = Values([answer.exact], style)
     yield Line(values.equation(answer.quantity, answer.exact))
-    rows = [
-        [code(entry, style), *(decimal_text(number)[0] for number in (chance, slope))]
-        for entry, chance, slope in answer.slopes
+    rows: list[list[Inline]] = [
+        [code(entry, style), decimal_text(chance)[0], decimal_text(slope)[0]] for entry, chance, slope in answer.slopes
     ]
     if rows:
         yield Grid(("entry", "chance", "slope"), rows, indent=1)
