@@ -27,11 +27,7 @@ QUERIES = {20: 2000, 1000: 200, 50_000: 20}
 def random_arcs(size, deep, rng):
     """One to three parents a node: any earlier nodes or, in a deep graph, some of the last ten."""
     earlier = [range(max(0, head - 10) if deep else 0, head) for head in range(size)]
-    return [
-        (tail, head)
-        for head in range(size)
-        for tail in rng.sample(earlier[head], min(head, rng.randint(1, 3)))
-    ]
+    return [(tail, head) for head in range(size) for tail in rng.sample(earlier[head], min(head, rng.randint(1, 3)))]
 
 
 def names(nodes):
