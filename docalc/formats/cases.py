@@ -11,6 +11,7 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Context, Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,9 @@ from docalc.errors import DocalcError
 _SEPARATORS = ",;\t|"
 _LINES_SAMPLED = 50
 _LINES_AT_ONCE = 100_000
-_DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(?:[eE][-+]?\d+)?\s?%?")
+_NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]\d\d?)?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_UNCLOSED = "has a quotation mark that is not closed."
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,'\s])\d{3}(\1\d{3})*")
 
 
@@ -49,8 +52,15 @@ class Cases(NamedTuple):
         return DocalcError(f"{self.place(int(np.argmax(column.codes == code)))}, column {column.name}: {fault}")
 
     def numeral(self, label: str) -> str:
-        """A label with a point for its decimal comma, which only a file with another separator can have."""
-        return label.replace(",", ".") if self.separator != "," and _DECIMAL_COMMA.fullmatch(label) else label
+        """The label, or if it is a number such as `1,5`, `.5` or `1e-04`, that number as the language writes it.
+
+        Only a file with another separator has decimal commas.
+        """
+        text = label.replace("\N{MINUS SIGN}", "-")
+        text = text.replace(",", ".") if self.separator != "," else text
+        if not _NUMBER.fullmatch(text):
+            return label
+        return text if _PLAIN_NUMBER.fullmatch(text) else format(Decimal(text).normalize(Context(len(text))), "f")
 
     def weight(self, label: str, is_count: bool) -> Scalar:
         """The number in a column of weights: `12`, `1 200`, `0,25`, `25%` or `1/4`."""
@@ -59,9 +69,10 @@ class Cases(NamedTuple):
             if grouped[1] in ".," and not grouped[2] and not grouped[1] == self.separator == ",":
                 raise DocalcError(f"{label} could be {whole} or a decimal. Write counts with digits alone.")
             return int(whole)
-        above, bar, below = self.numeral(label).partition("/")
+        digits = label.removesuffix("%").strip()
+        above, bar, below = self.numeral(digits).partition("/")
         try:
-            return divide(number(above.strip()), number(below.strip()) if bar else 1)
+            return divide(number(above.strip()), number(below.strip()) if bar else 1 if digits == label else 100)
         except DocalcError:
             raise DocalcError(f"a weight is a number, but this is {label or 'empty'}.") from None
 
@@ -140,7 +151,7 @@ def _header(lines: Sequence[str], file: str) -> tuple[str, int, list[str]]:
         raise DocalcError(f"{file} is empty. It needs a header that names the columns, and a row for each case.")
     options = []
     for separator in _SEPARATORS:
-        rows = [_trimmed(next(_cells([lines[i]], separator))) for i in sample]
+        rows = [_trimmed(next(_cells([lines[i].replace("\n", " ")], separator))) for i in sample]
         widths = Counter(map(len, rows))
         width = max(widths, key=lambda width: (widths[width], width))
         first = next(i for i, row in enumerate(rows) if len(row) >= width)
@@ -165,12 +176,16 @@ def _coded(
     for start in range(0, len(lines), _LINES_AT_ONCE):
         progress.report(f"reading row {start:,} of {len(lines):,}")
         cells: list[str] = []
+        some = lines[start : start + _LINES_AT_ONCE]
         try:
-            for row in _cells(lines[start : start + _LINES_AT_ONCE], separator):
+            for row in _cells(some, separator):
                 cells += row if len(row) == width else _fitted(row, width)
         except (csv.Error, DocalcError) as error:
-            fault = error if isinstance(error, DocalcError) else "has a quotation mark that is not closed."
+            fault = error if isinstance(error, DocalcError) else _UNCLOSED
             raise DocalcError(f"{place(lines[start + len(cells) // width])} {fault}") from None
+        if len(cells) < len(some) * width:
+            merged = next(line for line in some if len(list(_cells([line, ""], separator))) == 1)
+            raise DocalcError(f"{place(merged)} {_UNCLOSED}")
         codes.fromlist(list(map(known.__getitem__, cells)))
     return [label.strip() for label in known], np.frombuffer(codes, np.intc).reshape(-1, width)
 

@@ -1,6 +1,7 @@
 """Turns the columns of a file or a frame into variables, and its rows into a dataset."""
 
 import operator
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -20,7 +21,7 @@ from docalc.syntax.spelling import spell_name
 
 WEIGHTS = ("count", "n", "freq", "probability")
 _LIKE_WEIGHTS = ("counts", "frequency", "weight", "weights", "prob", "proportion", "percent", "total", "cases")
-_MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", ".", "-")
+_MISSING = re.compile(r"|#?n/?a|<na>|nan|null|[?.]|#[a-z/0]+[!?]", re.IGNORECASE)
 _ROUNDING = Fraction(1, 1000)
 _SELECT = 'To read some columns only, write data(X, Y from "file.csv").'
 
@@ -116,7 +117,9 @@ def _variable_columns(network: Network, cases: Cases, columns: Sequence[Column])
             if column is not cases.columns[0] or len(column.labels) < len(cases.repeats):
                 raise DocalcError(f"A column has values but no name in the header. Name it. {_SELECT}")
             network.notify("The first column has no name, so it is taken to number the rows and is left out.")
-    named = [column for column in columns if column.name]
+        elif column.name and not any(column.labels):
+            network.notify(f"The column {column.name} is empty, and is left out.")
+    named = [column for column in columns if column.name and any(column.labels)]
     if not named:
         raise DocalcError("These data have no column for a variable.")
     if all(Domain([column.name]).is_numeric and not network.alike(column.name) for column in named):
@@ -130,11 +133,14 @@ def _states(network: Network, cases: Cases, column: Column, name: str) -> NDArra
     labels = [cases.numeral(label) for label in column.labels]
     is_open = not network.variables[name].declared and all(name not in d.variables for d in network.data.values())
     for code, label in enumerate(labels):
-        if label.casefold() in _MISSING and (is_open or network.domain(name).find(label) is None):
-            mend = f"Remove such rows, or make it a value: var {spell_name(name)} in {{...}}. {_SELECT}"
-            raise cases.refusal(column, code, f"a value is missing{f' ({label})' * bool(label)}. {mend}")
+        if (fault := _fault(label)) and (is_open or network.domain(name).find(label) is None):
+            mend = f"Remove such rows, or declare it as a value: var {spell_name(name)} in {{...}}. {_SELECT}"
+            raise cases.refusal(column, code, f"{fault}. {mend}")
     if is_open:
         network.declare(name, _domain_of(labels))
+        words = [value for value in network.domain(name).values if isinstance(value, str)]
+        if 0 < len(words) < len(network.domain(name)):
+            network.notify(f"The column {name} has numbers, and also {listed(words)}. Each is a value of its own.")
     domain, states = network.domain(name), []
     for code, label in enumerate(labels):
         try:
@@ -142,6 +148,13 @@ def _states(network: Network, cases: Cases, column: Column, name: str) -> NDArra
         except DocalcError as error:
             raise cases.refusal(column, code, error.message) from None
     return np.array(states, np.int32)[column.codes]
+
+
+def _fault(label: str) -> str | None:
+    """Why a label is unlikely to be meant as a value."""
+    if _MISSING.fullmatch(label):
+        return f"a value is missing{f' ({label})' * bool(label)}"
+    return f"{label} looks like the sum of other rows" if label.casefold() in ("total", "grand total") else None
 
 
 def _domain_of(labels: Sequence[str]) -> Domain:

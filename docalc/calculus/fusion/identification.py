@@ -52,14 +52,17 @@ class Fusion:
         """None if undecided."""
         return False if self.gap else True if self._plan else None
 
+    def _is_known(self, term: Term) -> bool:
+        return any(gives(source, term) for source in self.sources)
+
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         """The derivation, replayed by the checker; none if a source gives the question as it stands."""
-        if any(gives(source, self.question) for source in self.sources) or not self._plan:
+        if self._is_known(self.question) or not self._plan:
             return ()
         for name in self._at:
             self._masks.fix(name)
-        derivation = PinnedDerivation(self._masks)
+        derivation = PinnedDerivation(self._masks, self._is_known)
         primed = {Name(name.variable): name for name in self.question.names if name.primes}
         derivation.conclude(self._asked, self._plan, primed)
         check_derivation(self.graph, derivation.steps, self.question, derivation.steps[-1].right)
