@@ -47,7 +47,7 @@ def quotient(ring: Ring, numerator: Polynomial, denominator: Polynomial) -> Scal
     if lowest[0].is_zero():
         return 0
     had_common_factor = lowest[1].total_degree() < written_out[1].total_degree()
-    forms = [lowest] if had_common_factor else [*forms, lowest]
+    forms = [lowest] if had_common_factor else [lowest, *forms]
     if min(max(map(len, form)) for form in forms) > TERMS.most:
         raise TooManyTermsError
     (top_scale, top), (bottom_scale, bottom) = (_shortest(ring, side) for side in zip(*forms, strict=True))

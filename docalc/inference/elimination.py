@@ -14,7 +14,7 @@ Multiply = Callable[[Factor, Factor | None, Collection[Hashable]], Factor]
 # A move with fewer multiplications than this is over before anyone could read a report of it.
 _WORTH_REPORTING = 100_000
 # With fewer than this, looking for zeros takes longer than multiplying by them.
-_WORTH_SIFTING = 1_500
+_WORTH_SIFTING = 4_000
 
 
 def eliminate(factors: Sequence[Factor], plan: Plan, multiply: Multiply) -> Factor:

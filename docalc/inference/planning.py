@@ -15,7 +15,7 @@ from docalc.limits import CELLS, OPERATIONS
 from docalc.network.factors import Factor
 
 # What one round of min-fill costs for each variable, counted in multiplications.
-_PLANNING_COST = 600
+_PLANNING_COST = 900
 _MOST_ROUNDS = 24
 _MOST_PLANNED_VARIABLES = 15_000
 _MOST_NEIGHBOURS = 40
@@ -94,7 +94,7 @@ class Planner:
         draw, count = random.Random(0), len(self._scopes)
         for spent in range(min(_MOST_ROUNDS, 1 + _MOST_PLANNED_VARIABLES // count)):
             hopeless = spent > 1 and plan.cost > 1000 * OPERATIONS.most
-            if hopeless or plan.effort < (2 + 6 * spent) * _PLANNING_COST * count:
+            if hopeless or plan.effort < (1 + 4 * spent) * _PLANNING_COST * count:
                 break
             rival = self._scheduled(self._least_fill_first(draw if spent else None))
             plan = rival if rival.effort < plan.effort else plan

@@ -69,13 +69,30 @@ def _supports(factors: Iterable[Factor], allowed: Allowed) -> list[Factor]:
     return [Factor(scope, support) for scope, support in sliced if not support.all()]
 
 
-def require_possible(factors: Iterable[Factor], allowed: Allowed) -> None:
+def require_possible(factors: Sequence[Factor], allowed: Allowed) -> None:
     """Raises ImpossibleError if the factors' product is 0 everywhere. This runs on truths, not on numbers."""
-    if supports := _supports(factors, allowed):
+    factors = [factor for factor in factors if factor.support is not None]
+    if not _first_try_fits(factors, allowed):
+        supports = _supports(factors, allowed) or [Factor((), np.array(True))]
         plan = planned(supports, ())
         plan.require_affordable()
         if not eliminate(supports, plan, product).weights:
             raise ImpossibleError
+
+
+def _first_try_fits(factors: Iterable[Factor], allowed: Allowed) -> bool:
+    """Whether taking the first fitting cell of each factor in turn gets through, as it mostly does."""
+    chosen = {variable: states[0] for variable, states in allowed.items()}
+    for factor in factors:
+        support: Any = factor.support
+        free = support[tuple(chosen.get(variable, _ALL) for variable in factor.scope)]
+        place = int(free.argmax())
+        if not free.flat[place]:
+            return False
+        unchosen = [variable for variable in factor.scope if variable not in chosen]
+        for variable, size in zip(reversed(unchosen), reversed(free.shape), strict=True):
+            place, chosen[variable] = divmod(place, size)
+    return True
 
 
 def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Allowed:
@@ -90,13 +107,12 @@ def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Al
     while waiting:
         number = waiting.popitem()[0]
         scope, truths = _sliced(supports[number].scope, supports[number].weights, left)
-        cells = np.argwhere(truths)
-        if not len(cells):
+        if not truths.any():
             raise ImpossibleError
-        for variable, size, column in zip(scope, truths.shape, cells.T.tolist(), strict=True):
-            if len(possible := set(column)) < size:
+        for variable, size, column in zip(scope, truths.shape, truths.nonzero() if scope else (), strict=True):
+            if len(possible := np.bincount(column).nonzero()[0].tolist()) < size:
                 states = left.get(variable, range(size))
-                left[variable] = [states[place] for place in sorted(possible)]
+                left[variable] = [states[place] for place in possible]
                 waiting.update(dict.fromkeys(other for other in holders[variable] if other != number))
     renumbered = {v: [allowed[v][place] for place in places] if v in allowed else places for v, places in left.items()}
     return {**allowed, **renumbered}

@@ -119,6 +119,8 @@ class Events(Terms):
         subject = self.term(left)
         if isinstance(subject, Slot) and not subject.primes:
             raise DocalcError(f"The sum binds this name. For the variable, write {spell_name(subject.variable)}.")
+        if isinstance(subject, Var) and subject.world and is_word(right) and right[0] == subject.name:
+            return Op(relation, (subject, Var(subject.name)))
         if isinstance(subject, Var | Slot):
             name = subject.name if isinstance(subject, Var) else subject.variable
             return Op(relation, (subject, self._value_for(name, right)))

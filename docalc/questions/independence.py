@@ -87,7 +87,11 @@ def _vanishing_factors(difference: Any) -> tuple[Scalar, ...]:
     if not parameters(difference):
         return ()
     factors = (factor.as_base_exp() for factor in difference.as_ordered_factors())
-    bases = [base for base, exponent in factors if not exponent.is_negative and not _keeps_its_sign(base)]
+    bases = [
+        base.as_content_primitive()[1]
+        for base, exponent in factors
+        if not exponent.is_negative and not _keeps_its_sign(base)
+    ]
     return tuple(-base if base.could_extract_minus_sign() else base for base in bases)
 
 

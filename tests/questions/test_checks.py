@@ -66,7 +66,7 @@ def test_independence_without_separation_is_called_an_accident():
 
 
 def test_independence_with_symbols_gives_the_equation():
-    assert shown("P(a) = p; P(b | a) = s; P(b | not a) = f\nindependent(A, B)").endswith("f = s")
+    assert shown("P(a) = 1/2; P(b | a) = s; P(b | not a) = f\nindependent(A, B)").endswith(":\n    f = s")
 
 
 def test_independence_in_one_context_only():

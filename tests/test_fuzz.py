@@ -1,0 +1,118 @@
+"""Spoiled programs and files end in an answer or a DocalcError. DOCALC_FUZZ=50 makes the run 50 times as long."""
+
+import contextlib
+import os
+import random
+import re
+
+import pytest
+
+import docalc
+from docalc.language.commands import commands
+from docalc.language.files import examples
+from docalc.render import view
+from docalc.syntax.spelling import quoted
+from tests.asking import quiet
+
+ROUNDS = int(os.environ.get("DOCALC_FUZZ", "1"))
+PIECES = re.compile(r'"[^"\n]*"|_\|\|_|<->|->|\w+|\S|\n')
+STRAY = [
+    *[
+        "(",
+        ")",
+        "[",
+        "]",
+        "{",
+        "}",
+        "_{",
+        ",",
+        ";",
+        "|",
+        "=",
+        "==",
+        "!=",
+        "<",
+        "~=",
+        ":=",
+        "~",
+        ":",
+        "->",
+        "<-",
+        "<->",
+        "_||_",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "..",
+        "'",
+        "%",
+        "\n",
+    ],
+    *["var", "latent", "let", "for", "in", "if", "then", "else", "not", "and", "or", "otherwise", "where", "from"],
+    *["do", "do(X)", "P", "E", "P(x)", "E[Y]", "sum_{x}", "X", "Y", "x", "y'", "p", "Y_{X=1}", "X=1", "{}", "{X, Y}"],
+    *["0", "1", "-1", "0.5", "1/0", "1e9", "true", '"a b"', '"<5"', "\0", "é"],
+]
+
+
+def spoiled(text, draw):
+    """The text with a few pieces dropped, repeated, swapped or replaced, mostly near its end."""
+    spans = [found.span() for found in PIECES.finditer(text)]
+    spans = spans[-25:] if draw.random() < 0.7 else spans
+    chosen = sorted(draw.sample(spans, min(len(spans), draw.randint(1, 2))), reverse=True)
+    for start, end in chosen:
+        own, other, stray = text[start:end], text[slice(*draw.choice(spans))], draw.choice(STRAY)
+        text = text[:start] + draw.choice(["", f"{own} {own}", other, other, stray, f"{own} {stray}"]) + text[end:]
+    return text
+
+
+def survive(work, what):
+    try:
+        with contextlib.suppress(docalc.DocalcError):
+            work()
+    except Exception as error:
+        error.add_note(f"on this input:\n{what}")
+        raise
+
+
+def show_all(answers):
+    for answer in answers:
+        assert all(view(answer, form) for form in ("plain", "unicode", "json"))
+
+
+@pytest.mark.parametrize("name", sorted(set(commands()) - {"limit"}))
+def test_spoiled_commands(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    draw = random.Random(name)
+    for _ in range(8 * ROUNDS):
+        program = spoiled(commands()[name].example, draw)
+        survive(lambda program=program: show_all(quiet().run(program)), program)
+
+
+@pytest.mark.parametrize("name", examples())
+def test_spoiled_examples(name, tmp_path, monkeypatch):
+    with open(examples()[name], encoding="utf-8") as file:
+        text = re.sub("#.*", "", file.read())
+    monkeypatch.chdir(tmp_path)
+    draw = random.Random(name)
+    for _ in range(4 * ROUNDS):
+        program = spoiled(text, draw)
+        survive(lambda program=program: show_all(quiet().run(program)), program)
+
+
+@pytest.mark.parametrize("ending", ["bif", "xml", "xdsl", "net", "dagitty", "dot", "dc", "uai", "txt", "csv"])
+def test_spoiled_files(ending, tmp_path):
+    file = tmp_path / f"model.{ending}"
+    unwritten = {
+        "uai": "BAYES\n2\n2 2\n2\n1 0\n2 0 1\n\n2\n0.4 0.6\n\n4\n0.1 0.9 0.7 0.3\n",
+        "txt": "Graph Nodes:\nA;B;C\n\nGraph Edges:\n1. A --> B\n2. B <-> C\n",
+        "csv": 'A,B,count\nyes,"x, y",3\nno,z,4\nyes,z,1\n',
+    }
+    if ending not in unwritten:
+        quiet('load("sprinkler")').save(file)
+    text, draw = unwritten.get(ending) or file.read_text(), random.Random(ending)
+    statement = f"{'data' if ending == 'csv' else 'load'}({quoted(str(file))}); describe()"
+    for _ in range(30 * ROUNDS):
+        file.write_text(changed := spoiled(text, draw), encoding="utf-8")
+        survive(lambda: show_all(quiet().run(statement)), changed)
