@@ -1,0 +1,123 @@
+"""Bounds as formulas, for probabilities that are symbols.
+
+By duality, the least c·x with Ax = b is the greatest y·b with yA ≤ c. That polyhedron does not depend on b, so
+the lower bound is a `max` with one linear term for each of its vertices, and the upper bound a `min`. For a
+binary instrument these are the eight and eight terms of Balke & Pearl (1997).
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import sympy
+
+from docalc.algebra.scalars import Scalar, approximately, divide, parameters, plain, total
+from docalc.bounds.intervals import APART, PRODUCTS, Interval, NotBoundedError
+from docalc.bounds.knowledge import Knowledge
+from docalc.bounds.polynomials import Polynomial, Term
+from docalc.bounds.program import Block, Program
+from docalc.bounds.simplex import independent_rows, matrix_of
+from docalc.bounds.vertices import vertices
+
+
+class _Piece(NamedTuple):
+    """A weight that is never negative, times something between max(lower) and min(upper)."""
+
+    block: Block
+    weight: Scalar
+    lower: list[Scalar]
+    upper: list[Scalar]
+
+
+def formula_bounds(knowledge: Knowledge, top: Polynomial, bottom: Polynomial) -> Interval:
+    """Bounds on a quotient whose denominator the facts determine."""
+    offset, pieces, slack = _pieces(knowledge, top)
+    divisor, open_pieces, _ = _pieces(knowledge, bottom)
+    if open_pieces or (pieces and min(bottom.values()) < 0):
+        raise NotBoundedError("Bounds on a quotient whose denominator is itself unknown need numbers: add data.")
+    if len(pieces) == 1:
+        _, weight, *ends = pieces[0]
+        lower, upper = ([divide(offset + weight * term, divisor) for term in terms] for terms in ends)
+        return Interval(_extreme("Max", lower), _extreme("Min", upper), slack)
+    least = offset + total(piece.weight * _extreme("Max", piece.lower) for piece in pieces)
+    most = offset + total(piece.weight * _extreme("Min", piece.upper) for piece in pieces)
+    return Interval(divide(least, divisor), divide(most, divisor), slack)
+
+
+def _pieces(knowledge: Knowledge, polynomial: Polynomial) -> tuple[Scalar, list[_Piece], str]:
+    """The determined part of a polynomial, the open parts, and why their ends may not be attained together."""
+    stated = knowledge.responses.stated
+    by_weight: dict[Term, Polynomial] = defaultdict(dict)
+    for term, coefficient in polynomial.items():
+        known = tuple(pattern for pattern in term if pattern in stated)
+        by_weight[known][tuple(pattern for pattern in term if pattern not in stated)] = coefficient
+    program = Program(knowledge, by_weight.values())
+    offset = total(knowledge.chance(known) * part.get((), 0) for known, part in by_weight.items())
+    pieces = []
+    for block, part, weight in _shares(knowledge, program, by_weight):
+        lower, upper = _terms(block, part)
+        if lower == upper:
+            offset += weight * lower[0]
+        else:
+            pieces.append(_Piece(block, weight, lower, upper))
+    blocks = [piece.block for piece in pieces]
+    slack = PRODUCTS if any(block.is_relaxed for block in blocks) else APART * (len(set(blocks)) < len(blocks))
+    return offset, pieces, program.slack() or slack
+
+
+def _shares(
+    knowledge: Knowledge, program: Program, by_weight: dict[Term, Polynomial]
+) -> Iterator[tuple[Block, Polynomial, Scalar]]:
+    """Each distinct polynomial within a block, with the sum of the weights that it has."""
+    weights: dict[tuple[Block, Any], Scalar] = defaultdict(int)
+    for known, polynomial in by_weight.items():
+        parts: dict[Block, Polynomial] = defaultdict(dict)
+        for term in filter(None, polynomial):
+            parts[program.block(term)][term] = polynomial[term]
+        for block, part in parts.items():
+            weights[block, tuple(sorted(part.items()))] += knowledge.chance(known)
+    return ((block, dict(terms), weight) for (block, terms), weight in weights.items())
+
+
+def _terms(block: Block, polynomial: Polynomial) -> tuple[list[Scalar], list[Scalar]]:
+    """The terms of the `max` and of the `min`."""
+    _, matrix, values = block.system
+    costs, scale = block.vector(polynomial)
+    rows = independent_rows(matrix)
+    kernel, nullity = matrix_of(matrix.T).nullspace()
+    relations = [list(map(int, relation)) for relation in kernel.transpose().tolist()[:nullity]]
+
+    def term(vertex: Sequence[Fraction], sign: int) -> Scalar:
+        placed = dict(zip(rows, vertex, strict=True))
+        multipliers = [sign * placed.get(row, Fraction(0)) / scale for row in range(len(matrix))]
+        shortest = _shortened(multipliers, relations, len(block.groups))
+        return total(plain(multiplier) * value for multiplier, value in zip(shortest, values, strict=True))
+
+    lower, upper = ([term(vertex, sign) for vertex in vertices(matrix[rows], sign * costs)] for sign in (1, -1))
+    return lower, upper
+
+
+def _shortened(multipliers: list[Fraction], relations: list[list[int]], constants: int) -> list[Fraction]:
+    """The same term with few probabilities, by relations such as that the cells of a table sum to 1."""
+
+    def length(own: list[Fraction]) -> tuple[int, bool, int]:
+        return sum(map(bool, own[constants:])), bool(sum(own[:constants])), sum(entry < 0 for entry in own)
+
+    while True:
+        others = (
+            [own - step * entry for own, entry in zip(multipliers, relation, strict=True)]
+            for relation in relations
+            for step in sorted({own / entry for own, entry in zip(multipliers, relation, strict=True) if entry and own})
+        )
+        if length(best := min(others, key=length, default=multipliers)) >= length(multipliers):
+            return multipliers
+        multipliers = best
+
+
+def _extreme(kind: str, terms: Sequence[Scalar]) -> Scalar:
+    """sympy's Max or Min of the terms, with those that are numbers compared already."""
+    numbers = [term for term in terms if not parameters(term)]
+    best = [(max if kind == "Max" else min)(numbers, key=approximately)] if numbers else []
+    left = [*best, *dict.fromkeys(term for term in terms if parameters(term))]
+    return left[0] if len(left) == 1 else getattr(sympy, kind)(*left, evaluate=False)

@@ -1,0 +1,80 @@
+"""Bounds with what is known of their tightness, and arithmetic on them.
+
+Two quantities need not reach their ends in the same model, so a result is tight only if one of the two is a point.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from docalc.algebra.scalars import Scalar, divide, is_rational, plain, sign
+from docalc.errors import DocalcError
+
+APART = "the quantity is not linear, so its parts were bounded one by one"
+PRODUCTS = "the question multiplies unknowns of separate mechanisms, so the linear program is a relaxation"
+
+
+class NotBoundedError(DocalcError):
+    """The quantity has a form that no program here bounds."""
+
+
+class Interval(NamedTuple):
+    """An end of None is infinite. `slack` says why an end may not be attained, and is empty if both are."""
+
+    lower: Scalar | None
+    upper: Scalar | None
+    slack: str = ""
+
+    @property
+    def is_point(self) -> bool:
+        """Whether the ends meet."""
+        return self.lower is not None and self.lower == self.upper
+
+
+def added(left: Interval, right: Interval) -> Interval:
+    """The sum."""
+    lower, upper = (None if a is None or b is None else plain(a + b) for a, b in zip(left[:2], right[:2], strict=True))
+    return Interval(lower, upper, _slack(left, right))
+
+
+def times(left: Interval, right: Interval) -> Interval:
+    """The product."""
+    for point, other in ((left, right), (right, left)):
+        if point.is_point and (other.is_point or sign(factor := point.lower) is not None):  # type: ignore[arg-type]
+            factor = point.lower
+            ends = [0 if factor == 0 else None if end is None else plain(end * factor) for end in other[:2]]  # type: ignore[operator]
+            return Interval(*(ends[::-1] if sign(factor) == -1 else ends), slack=other.slack)  # type: ignore[arg-type,misc]
+    corners = [_corner(a, b) for a in _signed_ends(left) for b in _signed_ends(right)]
+    return Interval(_end(min, corners), _end(max, corners), APART)
+
+
+def inverted(interval: Interval) -> Interval:
+    """1 over a quantity, where that is not 0."""
+    if interval.is_point:
+        return Interval(value := divide(1, interval.lower), value)  # type: ignore[arg-type]
+    lower, upper = _signed_ends(interval)
+    if lower < (0, 0) < upper:
+        return Interval(None, None, APART)
+    ends = [0 if infinity else divide(1, value) if value else None for infinity, value in (upper, lower)]
+    return Interval(ends[0], ends[1], interval.slack)
+
+
+def _slack(left: Interval, right: Interval) -> str:
+    return right.slack if left.is_point else left.slack if right.is_point else APART
+
+
+def _signed_ends(interval: Interval) -> list[tuple[int, Any]]:
+    """The ends as (-1, 0) for minus infinity, (0, a number) or (1, 0), which sort as they should."""
+    if not all(end is None or is_rational(end) for end in interval[:2]):
+        raise NotBoundedError("Bounds on a product or a quotient of two unknown quantities need numbers: add data.")
+    return [(infinity, 0) if end is None else (0, end) for infinity, end in zip((-1, 1), interval[:2], strict=True)]
+
+
+def _corner(a: tuple[int, Any], b: tuple[int, Any]) -> tuple[int, Any]:
+    if not a[0] and not b[0]:
+        return 0, a[1] * b[1]
+    return sign((a[0] or a[1]) * (b[0] or b[1])) or 0, 0
+
+
+def _end(pick: Callable[..., tuple[int, Any]], corners: list[tuple[int, Any]]) -> Scalar | None:
+    infinity, value = pick(corners)
+    return None if infinity else plain(value)

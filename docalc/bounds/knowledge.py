@@ -1,0 +1,204 @@
+"""What is known, as equations in the chances of response patterns.
+
+A cell of a data table is a product over districts, so it is no linear equation. The chain rule makes it one: in
+P(some variables of one district | all earlier ones) the other districts cancel, as in Tian & Pearl's (2002)
+factorisation. For an instrument this leaves the eight equations P(X_z=x, Y_x=y) = P(x, y | z).
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from docalc.algebra.scalars import Scalar, divide, is_rational, plain
+from docalc.bounds.polynomials import (
+    Pattern,
+    Polynomial,
+    States,
+    Term,
+    cancelled,
+    cells_in,
+    combination,
+    is_constant,
+    is_linear,
+)
+from docalc.bounds.responses import ADVICE, Responses
+from docalc.errors import DocalcError, listed
+from docalc.limits import ROWS
+
+Rows: TypeAlias = Mapping[States, Mapping[States, Scalar]]
+
+
+class Source(NamedTuple):
+    """P(of | given, do(do)). `rows(a, b)` is P(a | b) for each b that can occur, without the entries that are 0."""
+
+    of: Sequence[str]
+    given: Sequence[str]
+    do: Sequence[str]
+    rows: Callable[[Sequence[str], Sequence[str]], Rows]
+
+
+class Monotone(NamedTuple):
+    """In no unit does raising the cause lower the effect or, if `falling`, raise it."""
+
+    cause: str
+    effect: str
+    falling: bool = False
+
+    def __str__(self) -> str:
+        return f"raising {self.cause} never {'raises' if self.falling else 'lowers'} {self.effect}"
+
+
+class Fact(NamedTuple):
+    """`polynomial` = `value`, where the polynomial has no constant."""
+
+    polynomial: Polynomial
+    value: Scalar
+
+    @property
+    def is_exclusion(self) -> bool:
+        """Whether it says that one term never happens."""
+        return self.value == 0 and len(self.polynomial) == 1
+
+
+class Knowledge:
+    """The facts that every fitting model obeys."""
+
+    def __init__(self, responses: Responses) -> None:
+        self.responses = responses
+        self.conditions: list[Polynomial] = []
+        """Events that the data are conditional on, and so have a chance above 0."""
+        self.slack: dict[str, str] = {}
+        """For some variables, why the facts allow more than the graph does."""
+        self.assumed: list[Monotone] = []
+        self._equations: list[Fact] = []
+
+    @property
+    def facts(self) -> list[Fact]:
+        """All the equations, with those of the tables' rows that have been read so far."""
+        return [Fact({(pattern,): 1}, chance) for pattern, chance in self.responses.stated.items()] + self._equations
+
+    def is_stated(self, polynomial: Polynomial) -> bool:
+        """Whether each pattern's chance is known, if only as a symbol."""
+        return all(pattern in self.responses.stated for term in polynomial for pattern in term)
+
+    def chance(self, term: Term) -> Scalar:
+        """The chance of a term whose patterns are stated."""
+        return math.prod(self.responses.stated[pattern] for pattern in term)
+
+    def loosen(self, names: Collection[str], reason: str) -> None:
+        """Records that bounds which rest on these variables need not be attained."""
+        self.slack = dict.fromkeys(names, reason) | self.slack
+
+    def contradiction(self, names: Collection[str]) -> DocalcError:
+        """The error for numbers on these variables that no model has."""
+        numbers = "data" if self.responses.network.data else "tables"
+        assumed = f" in which {listed(self.assumed)}" if self.assumed else ""
+        about = f" on {listed(self.responses.graph.sorted(names))}" if names else ""
+        return DocalcError(
+            f"No model of this graph{assumed} can produce the {numbers}{about}, so there is nothing to bound. "
+            f"{'The assumption may be false, or an' if assumed else 'An'} arc or a hidden cause may be missing. "
+            "The numbers are taken as exact, so the noise in a sample can also do this."
+        )
+
+    # Distributions
+
+    def learn(self, source: Source) -> None:
+        """Adds a distribution, one run of a district's variables after another."""
+        responses, earlier = self.responses, tuple(source.given)
+        sizes = {name: len(responses.network.domain(name)) for name in (*source.of, *source.given, *source.do)}
+        for _, members in itertools.groupby(self._in_order(source.of), responses.district.get):
+            run = tuple(members)
+            if run[0] not in responses.tables:
+                ROWS.check(
+                    math.prod(sizes[name] for name in (*source.do, *earlier, *run)), "This linear program", ADVICE
+                )
+                rows = source.rows(run, (*source.do, *earlier))
+                for setting, strata in itertools.groupby(sorted(rows), lambda states: states[: len(source.do)]):
+                    own = {stratum[len(setting) :]: rows[stratum] for stratum in strata}
+                    self._learn_run(run, earlier, dict(zip(source.do, setting, strict=True)), own, source.given)
+            earlier += run
+
+    def _in_order(self, names: Sequence[str]) -> list[str]:
+        """Causes first, and first of all those that are above all confounding, so that runs are long."""
+        graph = self.responses.graph
+        late = graph.descendants(itertools.chain(*graph.bidirected))
+        return sorted(filter(set(names).__contains__, graph.order), key=late.__contains__)
+
+    def _learn_run(
+        self, run: Sequence[str], earlier: Sequence[str], do: Mapping[str, int], rows: Rows, given: Sequence[str]
+    ) -> None:
+        responses = self.responses
+        world = responses.world(do)
+        nodes = [responses.node(name, world) for name in (*earlier, *run)]
+        before, after = responses.joint(nodes[: len(earlier)]), responses.joint(nodes)
+        for stratum, row in rows.items():
+            if len(earlier) == len(given) and not is_constant(before[stratum]):
+                self.conditions.append(before[stratum])
+            for states in itertools.product(*(range(len(responses.network.domain(name))) for name in run)):
+                if not self._add_quotient(*cancelled(after[stratum + states], before[stratum]), row.get(states, 0)):
+                    raise self.contradiction((*do, *earlier, *run))
+
+    def _add_quotient(self, top: Polynomial, bottom: Polynomial, chance: Scalar) -> bool:
+        """Adds top / bottom = chance, and says whether that can be."""
+        if not bottom:
+            return False
+        if chance == 0:
+            return all(map(self._exclude, top))
+        if len(bottom) == 1 and self.is_stated(bottom):
+            ((term, weight),) = bottom.items()
+            return self._add(top, chance * weight * self.chance(term))
+        if is_rational(chance):
+            return self._add(combination((1, top), (-chance, bottom)), 0)
+        return self._pass_over(top)
+
+    def _add(self, polynomial: Polynomial, value: Scalar) -> bool:
+        value = plain(value - polynomial.get((), 0))
+        polynomial = {term: weight for term, weight in polynomial.items() if term}
+        if not polynomial:
+            return value == 0 or not is_rational(value)
+        if len(polynomial) == 1 and is_linear(polynomial):
+            (((pattern,), weight),) = polynomial.items()
+            return self._state(pattern, value if weight == 1 else divide(value, weight))
+        if not is_rational(value) and not is_linear(polynomial):
+            return self._pass_over(polynomial)
+        self._equations.append(Fact(polynomial, value))
+        return True
+
+    def _state(self, pattern: Pattern, chance: Scalar) -> bool:
+        known = self.responses.stated.setdefault(pattern, chance)
+        return known == chance or not (is_rational(known) and is_rational(chance))
+
+    def _pass_over(self, polynomial: Polynomial) -> bool:
+        names = {name for name, _ in cells_in(polynomial)}
+        self.loosen(names, "they leave out equations that are not linear in the unknown probabilities")
+        return True
+
+    def _exclude(self, term: Term) -> bool:
+        """Adds that a term never happens. A chance that is a symbol is taken to be above 0."""
+        chances = [self.responses.stated.get(pattern) for pattern in term]
+        if 0 in chances:
+            return True
+        if rest := tuple(pattern for pattern, chance in zip(term, chances, strict=True) if chance is None):
+            return self._add({rest: Fraction(1)}, 0)
+        return not all(map(is_rational, chances)) and self._pass_over({term: 1})
+
+    # Assumptions
+
+    def assume(self, assumption: Monotone) -> None:
+        """Excludes the units that go against the assumption between two neighbouring values of the cause."""
+        responses, (cause, effect, falling) = self.responses, assumption
+        self.assumed.append(assumption)
+        rank = self._rising(effect)
+        for pair in itertools.pairwise(self._rising(cause)):
+            nodes = [responses.node(effect, responses.world({cause: state})) for state in pair]
+            for states, chance in responses.joint(nodes[::-1] if falling else nodes).items():
+                if rank.index(states[0]) > rank.index(states[1]) and not all(map(self._exclude, chance)):
+                    raise self.contradiction((cause, effect))
+
+    def _rising(self, name: str) -> list[int]:
+        """The states from low to high: numbers by size, and labels as they were declared."""
+        domain = self.responses.network.domain(name)
+        is_ordered = all(map(is_rational, domain.values))
+        return [domain.states[value] for value in (sorted(domain.values) if is_ordered else domain.values)]

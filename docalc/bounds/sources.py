@@ -1,0 +1,91 @@
+"""Gathers what a network knows: its data, its tables or, for lack of numbers, distributions by name."""
+
+import itertools
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from docalc.bounds.knowledge import Knowledge, Monotone, Rows, Source
+from docalc.bounds.polynomials import States
+from docalc.bounds.responses import Responses
+from docalc.bounds.structure import bearing_on, projected, slack
+from docalc.errors import DocalcError
+from docalc.graph import Graph
+from docalc.network.expressions import Chance, equals
+from docalc.network.network import Network
+from docalc.network.writing import Writer
+
+
+class Distribution(NamedTuple):
+    """P(of | given, do(do)), known by name alone. `fixed` gives the state of a condition that has only one."""
+
+    of: tuple[str, ...]
+    given: tuple[str, ...] = ()
+    do: tuple[str, ...] = ()
+    fixed: Mapping[str, int] = {}
+
+
+def knowledge_of(
+    network: Network, asked: Collection[str], assumed: Sequence[Monotone], named: Sequence[Distribution]
+) -> Knowledge:
+    """All that bears on the asked variables. With no data and nothing named, P(observed variables) is the source."""
+    asked = {*asked, *(name for cause, effect, _ in assumed for name in (cause, effect))}
+    stated = [*network.data.values(), *named]
+    observed = tuple(name for name in network.variables if name not in network.latent)
+    measured = {name for table in stated for name in (*table.of, *table.given, *table.do)} or set(observed)
+    kept = measured.union(asked, network.defined, *map(network.parents, network.defined))
+    is_one_joint = len(stated) <= 1 and not any(table.given or table.do for table in stated) and kept <= measured
+    graph = bearing_on(projected(network.graph, kept), asked, downwards=bool(stated) and not is_one_joint)
+    knowledge = Knowledge(Responses(network, graph, [name for name in graph.nodes if _has_table(network, graph, name)]))
+    for names, reason in slack(network, graph, kept):
+        knowledge.loosen(names, reason)
+    for source in _sources(network, graph, named or ([] if network.data else [Distribution(observed)])):
+        knowledge.learn(source)
+    for assumption in assumed:
+        if assumption.cause not in graph.ancestors(graph.parents(assumption.effect)):
+            cause, effect, _ = assumption
+            raise DocalcError(f"No arcs lead from {cause} to {effect}, so there is no effect to be monotone.")
+        knowledge.assume(assumption)
+    return knowledge
+
+
+def _has_table(network: Network, graph: Graph, name: str) -> bool:
+    """Whether the variable has a mechanism, or has symbols for entries in a model where others have one."""
+    is_plain = name not in network.latent and not graph.spouses(name) and all(p in graph for p in network.parents(name))
+    return name in network.defined or (bool(network.defined) and is_plain)
+
+
+def _sources(network: Network, graph: Graph, named: Sequence[Distribution]) -> list[Source]:
+    """The distributions, within the graph. The plainest go first, since their numbers make the others linear."""
+    tables = [(data, partial(data.conditional, values=network.values)) for data in network.data.values()]
+    symbols = [(own, partial(_named_rows, network, graph, own)) for own in named]
+    sources = [
+        Source(*([name for name in part if name in graph] for part in (table.of, table.given, table.do)), rows)
+        for table, rows in (*tables, *symbols)
+    ]
+    return sorted(sources, key=lambda source: (len(source.do), len(source.given), -len(source.of)))
+
+
+def _named_rows(
+    network: Network, graph: Graph, distribution: Distribution, of: Sequence[str], conditions: Sequence[str]
+) -> Rows:
+    """P(of | conditions) as symbols, whose names leave out the conditions that make no difference."""
+    from docalc.algebra.symbols import Entry
+
+    do = [name for name in conditions if name in distribution.do]
+    given = [name for name in conditions if name not in do]
+    for name in [name for name in given if name not in distribution.given]:
+        if graph.d_separated(of, name, {*given, *do} - {name}, into=do):
+            given.remove(name)
+
+    def combinations(names: Sequence[str]) -> list[States]:
+        fixed = distribution.fixed
+        return list(itertools.product(*([fixed[n]] if n in fixed else range(len(network.domain(n))) for n in names)))
+
+    def symbol(states: States) -> Entry:
+        values = {name: network.domain(name).values[s] for name, s in zip((*conditions, *of), states, strict=True)}
+        events = (tuple(equals(name, values[name]) for name in part) for part in (of, given, do))
+        return Entry(Writer(network).write(Chance(*events)))  # type: ignore[arg-type]
+
+    cells = combinations(of)
+    return {stratum: {cell: symbol(stratum + cell) for cell in cells} for stratum in combinations(conditions)}
