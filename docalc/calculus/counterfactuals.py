@@ -15,8 +15,23 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from docalc.calculus.simplify import simplify
 from docalc.errors import DocalcError, UndefinedError, listed
-from docalc.formula.tree import Formula, Name, Term, fresh, product, ratio, substitute, summed, term
+from docalc.formula.tree import (
+    Formula,
+    Name,
+    Ratio,
+    Sum,
+    Term,
+    factors,
+    free_names,
+    fresh,
+    product,
+    ratio,
+    substitute,
+    summed,
+    term,
+)
 from docalc.graph import Graph
 from docalc.network.expressions import Chance, Const, Expr, Policy, Slot, Var, free_slots, setting, walk
 from docalc.network.mechanisms import Equation
@@ -52,7 +67,7 @@ class Response(NamedTuple):
 
 def policy_name(network: Network, policy: Policy) -> str:
     """What stands for a policy in a formula."""
-    return policy.mechanism.statement(policy.variable, Writer(network))
+    return policy.mechanism.statement(policy.variable, Writer(network, short=False))
 
 
 def factorized(network: Network, chance: Chance) -> Formula:
@@ -72,7 +87,20 @@ def factorized(network: Network, chance: Chance) -> Formula:
         product(question.formula(part) for key, part in ours.items() if key not in theirs)
         for ours, theirs in ((above, below), (below, above))
     )
-    return substitute(ratio(numerator, denominator), {}, avoid=question.free)
+    return tidied(ratio(numerator, denominator), question.free)
+
+
+def tidied(formula: Formula, named: Iterable[Name]) -> Formula:
+    """Simplified, with the divisor taken inside a sum if it cancels there: Σ_z P(y | x, z) P(z | x')."""
+    formula = simplify(substitute(formula, {}, avoid=named))
+    if isinstance(formula, Ratio):
+        above = factors(formula.numerator)
+        for factor in above:
+            if isinstance(factor, Sum) and free_names(formula.denominator).isdisjoint(factor.over):
+                inner = simplify(ratio(factor.of, formula.denominator))
+                if not isinstance(inner, Ratio):
+                    return simplify(product(summed(factor.over, inner) if f is factor else f for f in above))
+    return formula
 
 
 class _Question:

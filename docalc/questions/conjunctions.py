@@ -78,44 +78,43 @@ def _mean(network: Network, term: Expr, plain: Chance) -> Expr:
 
 
 def _probability(network: Network, chance: Chance) -> Expr:
-    """A conditional stays one if it can, since more of it then cancels."""
-    if all(_is_literal(network, event) for event in conjuncts((*chance.of, *chance.given))):
-        conditions = _conjunctions(network, chance.given)
-        if not conditions:
-            raise UndefinedError(f"The condition is impossible: {Writer(network).listing(chance.given)}.")
-        direct = _total(network, replace(chance, given=conditions[0]))
-        if not _clashes(network, direct):
-            return direct
-    else:
-        direct = None
-    parts = [
-        _joint(network, replace(chance, of=events, given=())) for events in (chance.of + chance.given, chance.given)
-    ]
-    quotient = operation("/", *parts) if chance.given else parts[0]
-    return direct if direct and _clashes(network, quotient) else quotient
+    """A conditional of single values stays one if it can, since more of it then cancels."""
+    literals = all(_is_literal(network, event) for event in conjuncts((*chance.of, *chance.given)))
+    if not literals or not _conjunctions(network, chance.given):
+        return _quotient(network, chance)
+    direct = _total(network, replace(chance, given=_conjunctions(network, chance.given)[0]))
+    if _clashes(network, direct) and not _clashes(network, quotient := _quotient(network, chance)):
+        return quotient
+    return direct
+
+
+def _quotient(network: Network, chance: Chance) -> Expr:
+    above, below = (
+        _joint(network, replace(chance, of=of, given=())) for of in (chance.of + chance.given, chance.given)
+    )
+    if below == Const(0):
+        raise UndefinedError(f"The condition is impossible: {Writer(network).listing(chance.given)} is never true.")
+    return operation("/", above, below) if chance.given else above
 
 
 def _joint(network: Network, chance: Chance) -> Expr:
     """P(a, b), or P(a) - P(a, not b) if that avoids a clash, as for the effect on the treated with two treatments."""
     events = tuple(dict.fromkeys(conjuncts(chance.of)))
 
-    def complement(event: Expr) -> Expr:
+    def by_complement(event: Expr, opposite: Expr, mass: Callable[[Network, Chance], Expr]) -> Expr:
         rest = tuple(other for other in events if other is not event)
-        denial = event.operands[0] if isinstance(event, Op) and event.operator == "not" else Op("not", (event,))
-        whole, others = (_joint(network, replace(chance, of=part)) for part in (rest, (*rest, denial)))
+        whole, others = (mass(network, replace(chance, of=of)) for of in (rest, (*rest, opposite)))
         return operation("+", whole, operation("neg", others))
 
     for event in events:
         match event:
             case Op("not", (denied,)) if setting(denied) and _has_slot(denied):
-                return complement(event)
+                return by_complement(event, denied, _joint)
     direct = _total(network, chance)
     for event in events if _clashes(network, direct) else ():
-        if not _has_slot(event) and len(_conjunctions(network, (denial := Op("not", (event,)),))) == 1:
-            rest = tuple(other for other in events if other is not event)
-            whole, others = (_total(network, replace(chance, of=part)) for part in (rest, (*rest, denial)))
-            if not _clashes(network, difference := operation("+", whole, operation("neg", others))):
-                return difference
+        opposite = Op("not", (event,))
+        if _is_literal(network, opposite) and not _clashes(network, found := by_complement(event, opposite, _total)):
+            return found
     return direct
 
 
@@ -140,6 +139,7 @@ def _has_slot(expr: Expr) -> bool:
 
 
 def _is_literal(network: Network, event: Expr) -> bool:
+    """Whether the event can be true in at most one way."""
     return bool(setting(event)) or (not _has_slot(event) and len(_conjunctions(network, (event,))) <= 1)
 
 

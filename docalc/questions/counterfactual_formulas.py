@@ -10,38 +10,13 @@ from functools import partial
 
 from docalc.answers.counterfactuals import Combination, CounterfactualEstimand
 from docalc.answers.identification import Equation, Estimand, Obstacle
-from docalc.calculus.counterfactuals import ClashError, factorized, policy_name
+from docalc.calculus.counterfactuals import ClashError, factorized, policy_name, tidied
 from docalc.calculus.identification import Identification
-from docalc.calculus.simplify import simplify
 from docalc.errors import DocalcError
 from docalc.formula.letters import Letters
 from docalc.formula.text import text
-from docalc.formula.tree import (
-    Formula,
-    Name,
-    Ratio,
-    Sum,
-    Term,
-    factors,
-    free_names,
-    map_terms,
-    product,
-    ratio,
-    substitute,
-    summed,
-    terms,
-    variables,
-)
-from docalc.network.expressions import (
-    Chance,
-    Expr,
-    Op,
-    Summation,
-    Where,
-    chances_in,
-    free_slots,
-    walk,
-)
+from docalc.formula.tree import Formula, Name, Term, map_terms, terms, variables
+from docalc.network.expressions import Chance, Expr, Op, Summation, Where, chances_in, free_slots, walk
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.conjunctions import in_simple_terms, map_chances
@@ -61,7 +36,9 @@ def identify_counterfactual(network: Network, quantity: Expr, experiments: bool,
     if isinstance(simple, Chance):
         return parts[simple] if simple == quantity else replace(parts[simple], asked=writer.write(quantity))
     lacking = [chance for chance in chances_in(simple) if not parts[chance].identifiable]
-    verdict = True if not lacking else False if len(lacking) == 1 and _moves_with_each_part(quantity) else None
+    verdict = None if lacking else True
+    if len(lacking) == 1 and _moves_with_each_part(quantity):
+        verdict = parts[lacking[0]].identifiable
     return Combination(
         asked=writer.write(quantity),
         identifiable=verdict,
@@ -89,9 +66,11 @@ def _estimand(
     asked = plain or Writer(network, short=False).write(chance)
     answer = partial(CounterfactualEstimand, asked=asked, named=named, find_letters=lambda: letters)
     try:
-        factorization = plain or _tidied(factorized(network, chance), named)
+        factorization = plain or factorized(network, chance)
     except ClashError as error:
-        return answer(identifiable=False, find_obstacle=partial(Obstacle, (error.message, _POINTER)))
+        # A policy's own numbers may keep the two situations from ever arising together.
+        verdict = None if policies else False
+        return answer(identifiable=verdict, find_obstacle=partial(Obstacle, (error.message, _POINTER)))
     found = {t: Identification(graph, t) for t in terms(factorization) if variables(t.do).isdisjoint(policies)}
     formulas = {t: _from_experiments(each) if experiments else each.formula for t, each in found.items()}
     if lacking := [t for t, formula in formulas.items() if formula is None]:
@@ -99,7 +78,7 @@ def _estimand(
         reason = f"{text(lacking[0], letters)} is not identifiable from {source}."
         obstacle = partial(Obstacle, (reason, _POINTER), found[lacking[0]].hedge)
         return answer(identifiable=False, factorization=factorization, find_obstacle=obstacle)
-    formula = _tidied(map_terms(lambda t: formulas.get(t) or t, factorization), named)
+    formula = tidied(map_terms(lambda t: formulas.get(t) or t, factorization), named)
     lines = _lines(each for t, each in found.items() if formulas[t] == each.formula) if steps else None
     return answer(identifiable=True, formula=formula, factorization=factorization, steps=lines)
 
@@ -121,19 +100,6 @@ def _lines(identifications: Iterable[Identification]) -> tuple[Equation, ...]:
     return tuple(lines)
 
 
-def _tidied(formula: Formula, named: Iterable[Name]) -> Formula:
-    """Simplified, with the divisor taken inside a sum if it cancels there: Σ_z P(y | x, z) P(z | x')."""
-    formula = simplify(substitute(formula, {}, avoid=named))
-    if isinstance(formula, Ratio):
-        above = factors(formula.numerator)
-        for factor in above:
-            if isinstance(factor, Sum) and free_names(formula.denominator).isdisjoint(factor.over):
-                inner = simplify(ratio(factor.of, formula.denominator))
-                if not isinstance(inner, Ratio):
-                    return simplify(product(summed(factor.over, inner) if f is factor else f for f in above))
-    return formula
-
-
 class _FormulaWriter(Writer):
     """Writes each simple probability as its formula."""
 
@@ -141,7 +107,7 @@ class _FormulaWriter(Writer):
         super().__init__(network, short=False)
         self._parts = parts
 
-    def _chance(self, chance: Chance) -> str:
+    def chance(self, chance: Chance) -> str:
         formula, letters = self._parts[chance].formula, self._parts[chance].letters
         assert formula is not None
         return text(formula, letters) if isinstance(formula, Term | int) else f"({text(formula, letters)})"
