@@ -146,8 +146,9 @@ class Identification:
         """Of formulas that are as short, takes a smallest adjustment, or else a front door."""
         goal, chain = self._goal, self._moves.chain
         x, y = self._nodes(goal.do), self._nodes(goal.of)
-        # The planner finds a back-door set whenever one action has one, and a single node is a smallest set.
-        in_doubt = len(x) > 1 if plan.terms > 2 else plan.move.over.bit_count() > 1
+        # The planner finds a back-door set whenever one action has one, and for one outcome a single node is smallest.
+        summed_over = plan.move.over.bit_count()
+        in_doubt = len(x) > 1 if plan.terms > 2 else summed_over > 1 or (summed_over == 1 and len(y) > 1)
         if in_doubt and (covariates := next(adjustment(self.graph, x, y).smallest(), None)):
             planner.prefer(chain(goal, [self._masks.mask(covariates), goal.of]))
         if plan.terms > 2 and (door := self._masks.mask(next(front_doors(self.graph, x, y), ()))):
@@ -183,6 +184,6 @@ def book_name(formula: Formula, question: Term) -> str | None:
                 return "adjustment formula" if set(outcome.given) - asked <= set(z) else None
         case Sum(m, Product((Term(_, x) as mediator, Sum(other)))) if mediator == Term(m, x):
             inner = summed(other, Product((term(y, m + other), Term(other))))
-            if formula == Sum(m, Product((mediator, inner))) and variables(x) == variables(other):
+            if formula == Sum(m, Product((mediator, inner))) and variables(other) <= variables(x):
                 return "front-door formula"
     return None

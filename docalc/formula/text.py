@@ -38,10 +38,11 @@ class _Writer:
     def write(self, formula: Formula) -> str:
         match formula:
             case Term(of, given, do):
-                conditions = [f"do({self.words(do)})"] * bool(do) + [self.words(given)] * bool(given)
-                return f"P({self.words(of)}{' | ' * bool(conditions)}{', '.join(conditions)})"
+                conditions = [f"do({words(do, self.letters)})"] * bool(do)
+                conditions += [words(given, self.letters)] * bool(given)
+                return f"P({words(of, self.letters)}{' | ' * bool(conditions)}{', '.join(conditions)})"
             case Sum(over, of):
-                index = self.words(over)
+                index = words(over, self.letters)
                 bare = self.sigma == "Σ_" and len(index) == 1
                 return f"{self.sigma}{index if bare else '{' + index + '}'} {self.write(of)}"
             case Product((*first, last)):
@@ -56,6 +57,3 @@ class _Writer:
 
     def bracketed(self, formula: Formula, *kinds: type) -> str:
         return f"({self.write(formula)})" if isinstance(formula, kinds) else self.write(formula)
-
-    def words(self, names: tuple[Name, ...]) -> str:
-        return words(names, self.letters)

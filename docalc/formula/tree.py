@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias, overload
 
 
@@ -79,7 +80,7 @@ Names: TypeAlias = Iterable[Name | str]
 
 
 def _sorted(names: Names) -> tuple[Name, ...]:
-    return tuple(sorted([Name(name) if isinstance(name, str) else name for name in names]))
+    return tuple(sorted([Name(name) if isinstance(name, str) else name for name in names], key=itemgetter(0, 1)))
 
 
 def term(of: Names, given: Names = (), do: Names = ()) -> Term:

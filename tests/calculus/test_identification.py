@@ -35,6 +35,7 @@ def hard_questions(count, sizes, fewest_terms):
         ("Z->X Z->Y X->Y", EFFECT, "sum_{z} P(y | x, z) P(z)", "adjustment formula", 4),
         ("A->X B->X Z->A Z->B Z->Y X->Y", EFFECT, "sum_{z} P(y | x, z) P(z)", "adjustment formula", 4),
         ("Z->X Z->Y X->Y C->Z C->Y", term("Y", "C", "X"), "sum_{z} P(y | c, x, z) P(z | c)", "adjustment formula", 4),
+        ("Z->X Z->Y X->Y Z->W W->Y", term("WY", do="X"), "sum_{z} P(w, y | x, z) P(z)", "adjustment formula", 4),
         ("X->M M->Y X<->Y", EFFECT, FRONT_DOOR, "front-door formula", 9),
         ("X->L L->M M->Y X<->Y", EFFECT, FRONT_DOOR, "front-door formula", 9),
         ("A->Z Z->X X->Y A->Y Z<->Y", term("Y", do="AX"), "sum_{z} P(y | a, x, z) P(z | a)", None, 5),

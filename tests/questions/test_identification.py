@@ -138,6 +138,7 @@ def test_rule_questions():
         ("rule(1, P(y | do(x)), X)", "Rule 1 deletes"),
         ("rule(2, P(y | do(x)), Y)", "Rule 2 exchanges"),
         ("rewrites(P(y or x))", "one term"),
+        ("rewrites(P(y | x, X=1))", "one term"),
     ],
 )
 def test_refusals(question, message):
