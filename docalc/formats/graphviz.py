@@ -8,11 +8,22 @@ from typing import Any
 from docalc.errors import DocalcError
 from docalc.formats.diagram import COLOURS, DRAWN, SHADE, Diagram, Edge
 from docalc.formats.dot import dot_name
-from docalc.formats.placement import Oval, bend, curve, kept_positions, point_on, runs_sideways
+from docalc.formats.placement import (
+    Oval,
+    bend,
+    collisions,
+    curve,
+    is_crowded,
+    kept_positions,
+    placed,
+    point_on,
+    runs_sideways,
+)
 from docalc.syntax.spelling import quoted
 
 _POINTS_IN_AN_INCH = 72
 _ARROWHEAD = 8
+_LARGEST_ROUTED = 200
 _DEFAULTS = """\
   graph [fontname=Helvetica, fontsize=10, nodesep=0.4, ranksep=0.45, pad=0.2];
   node [label="\\N", fontname=Helvetica, fontsize=13, width=0.45, height=0.45, margin="0.04,0.02"];
@@ -22,20 +33,28 @@ _DEFAULTS = """\
 def dot(diagram: Diagram) -> str:
     """The diagram for Graphviz. docalc reads it back as the same graph."""
     DRAWN.check(diagram.size, "This picture")
-    centres, blockers, ends = kept_positions(diagram), diagram.blockers(), diagram.ends()
-    sideways = "LR" if runs_sideways(diagram.graph) else "TB"
-    layout = f"layout=neato, inputscale={_POINTS_IN_AN_INCH}, splines=true" if centres else f"rankdir={sideways}"
+    blockers, ends = diagram.blockers(), diagram.ends()
+    layout, centres = _layout(diagram)
     lines = ["digraph {", _DEFAULTS, f"  graph [{layout}];"]
     if legend := [f'<font color="#{COLOURS[mark]}">{phrase}</font>' for phrase, mark in diagram.legend()]:
         lines.append(f"  graph [label=<<br/>{'<br/>'.join(legend)}>];")
     for node in diagram.graph.nodes:
         attributes = list(_node_attributes(diagram, node, node in blockers))
         attributes += ['fontname="Helvetica-Bold"'] if node in ends else []
-        attributes += [f'pos="{_point(centres[node])}!"'] if centres else []
+        attributes += [f'pos="{_point(centres[node])}"'] if centres else []
         lines.append(_statement(dot_name(node), attributes))
     for edge in diagram.edges():
         lines.append(_statement(f"{dot_name(edge.tail)} -> {dot_name(edge.head)}", list(_edge_attributes(edge))))
     return "\n".join([*lines, "}"])
+
+
+def _layout(diagram: Diagram) -> tuple[str, dict[str, complex]]:
+    """How Graphviz is to lay the diagram out, and the nodes' centres if it is not to choose them."""
+    if centres := kept_positions(diagram):
+        return f"layout=nop, splines={'true' if diagram.size <= _LARGEST_ROUTED else 'line'}", centres
+    if is_crowded(diagram.graph):
+        return "layout=nop, splines=line", {node: oval.centre for node, oval in placed(diagram).items()}
+    return f"rankdir={'LR' if runs_sideways(diagram.graph) else 'TB'}", {}
 
 
 def _statement(subject: str, attributes: list[str]) -> str:
@@ -91,9 +110,9 @@ def image(diagram: Diagram, form: str) -> bytes:
     for edge in diagram.edges():
         if key := _key(edge):
             _touch_up(drawn.get_edge(nodes[edge.tail], nodes[edge.head], key).attr, edge, ovals)
-    drawn.graph_attr.update(layout="nop2", bb="", lp="", inputscale="")
-    # A PNG has twice the usual resolution, so that it stays sharp on slides.
-    drawn.graph_attr.update({"dpi": 192} if form == "png" else {})
+    drawn.graph_attr.update(layout="nop2", bb="", lp="")
+    # A PNG has twice the usual resolution, so that it stays sharp on slides, and a size that memory can hold.
+    drawn.graph_attr.update({"dpi": 192, "size": 25} if form == "png" else {})
     picture: bytes = drawn.draw(format=form)
     return picture
 
@@ -110,22 +129,24 @@ def _outline(attributes: Any) -> Oval:
 
 def _touch_up(attributes: Any, edge: Edge, ovals: dict[str, Oval]) -> None:
     """Bends a `<->`, and puts the cross of a cut edge on the edge itself."""
-    if edge.bidirected:
-        attributes["pos"] = _arc(edge, ovals)
+    if edge.bidirected and (arc := _arc(edge, ovals)):
+        attributes["pos"] = arc
     if edge.mark == "cut":
         points = [_read_point(word) for word in attributes["pos"].split() if word[0] not in "se"]
         piece, share = divmod((len(points) // 3) / 2, 1)
         attributes["xlp"] = _point(point_on(points[3 * int(piece) :][:4], share))
 
 
-def _arc(edge: Edge, ovals: dict[str, Oval]) -> str:
-    """A bent edge in Graphviz's terms: the tips of its two arrowheads, then the curve between them."""
+def _arc(edge: Edge, ovals: dict[str, Oval]) -> str | None:
+    """A bent edge in Graphviz's terms, which are the tips of its arrowheads and the curve between, if it has room."""
     start, end = ovals[edge.tail], ovals[edge.head]
     angle = bend(edge, ovals)
     heading, turn = end.centre - start.centre, cmath.rect(1, math.radians(angle))
     leaving, arriving = heading * turn / abs(heading), -heading / turn / abs(heading)
     first, last = start.rim(leaving), end.rim(arriving)
     points = curve(first + _ARROWHEAD * leaving, last + _ARROWHEAD * arriving, angle)
+    if collisions(points, (oval for oval in ovals.values() if oval not in (start, end))):
+        return None
     return f"s,{_point(first)} e,{_point(last)} {' '.join(map(_point, points))}"
 
 
@@ -134,4 +155,4 @@ def _point(point: complex) -> str:
 
 
 def _read_point(text: str) -> complex:
-    return complex(*map(float, text.rstrip("!").split(",")))
+    return complex(*map(float, text.split(",")))

@@ -18,8 +18,12 @@ _HEIGHT = 30
 _GAP = 36
 _PAGE_WIDTH = 440
 _SWEEPS = 4
+_MOST_LAYERS_CROSSED = 2_500
+_MOST_OBSTACLES = 40
 _SAMPLES = 24
-_BENDS = (20, 30, 45, 60, 75)
+# The angles that are tried for an arc and for a `<->`, best first.
+_BENDS = (0, 20, 30, 45, 60, 75)
+_CURVES = (45, 30, 60, 20, 75)
 
 
 class Oval(NamedTuple):
@@ -57,7 +61,9 @@ def placed(diagram: Diagram) -> dict[str, Oval]:
 
 def kept_positions(diagram: Diagram) -> dict[str, complex]:
     """A file's positions, scaled so that nodes have room. Those without a place of their own go in a row below."""
-    owners = {complex(x, -y): node for node, (x, y) in diagram.positions.items() if node in diagram.graph}
+    points = {node: complex(x, -y) for node, (x, y) in diagram.positions.items() if node in diagram.graph}
+    unit = max(map(abs, points.values()), default=0) or 1
+    owners = {complex(round(at.real / unit, 6), round(at.imag / unit, 6)): node for node, at in points.items()}
     if len(owners) < 2:
         return {}
     needs = dict.fromkeys(owners.values(), 0.0)
@@ -91,6 +97,12 @@ def _layer_widths(graph: Graph) -> list[float]:
     return [widths[depth] for depth in sorted(widths)]
 
 
+def is_crowded(graph: Graph) -> bool:
+    """Whether arcs cross so many layers that leading each round the nodes would take long, and gain nothing."""
+    depth = _depths(graph)
+    return sum(depth[head] - depth[tail] for tail, head in graph.arcs) > _MOST_LAYERS_CROSSED
+
+
 def runs_sideways(graph: Graph) -> bool:
     """Whether causes go to the left of their effects, as time does, and not above them."""
     widths = _layer_widths(graph)
@@ -105,8 +117,9 @@ def _in_layers(graph: Graph) -> dict[str, complex]:
         layers[depth[node]].append(node)
     # An arc that skips layers keeps a slot in each, so that it has a way through.
     neighbours: dict[Hashable, list[Hashable]] = {node: [] for node in graph.nodes}
+    has_room = not is_crowded(graph)
     for tail, head in graph.arcs:
-        slots = [(tail, head, level) for level in range(depth[tail] + 1, depth[head])]
+        slots = [(tail, head, level) for level in range(depth[tail] + 1, depth[head])] if has_room else []
         for slot in slots:
             layers[slot[2]].append(slot)
         for upper, lower in pairwise([tail, *slots, head]):
@@ -144,21 +157,28 @@ def _side_by_side(widths: list[float], wanted: list[float]) -> list[float]:
 
 
 def bend(edge: Edge, ovals: Mapping[str, Oval]) -> int:
-    """The angle, in degrees to the left, of the flattest curve that meets the fewest nodes. A `<->` always bends."""
+    """The angle, in degrees to the left, of the curve that meets the fewest nodes. A `<->` always bends."""
     start, end = ovals[edge.tail].centre, ovals[edge.head].centre
     middle, reach = (start + end) / 2, abs(end - start) / 2
     near = [o for n, o in ovals.items() if n not in edge[:2] and abs(o.centre - middle) < reach + o.width]
     outwards = middle - sum(oval.centre for oval in ovals.values()) / len(ovals) + complex(1, 2)
     side = 1 if (outwards * (end - start).conjugate()).imag > 0 else -1
-    angles = [sign * angle for angle in _BENDS[2 * edge.bidirected :] for sign in (side, -side)]
+    angles = [sign * angle for angle in (_CURVES if edge.bidirected else _BENDS) for sign in (side, -side)]
 
-    def collisions(angle: int) -> int:
-        points = [point_on(curve(start, end, angle), step / _SAMPLES) for step in range(_SAMPLES)]
-        return sum(any(oval.holds(point, 5) for point in points) for oval in near)
+    if len(near) > _MOST_OBSTACLES:
+        return angles[0]
+    counts = {}
+    for angle in angles:
+        counts[angle] = collisions(curve(start, end, angle), near)
+        if not counts[angle]:
+            break
+    return min(counts, key=counts.__getitem__)
 
-    if edge.bidirected:
-        return min(angles, key=collisions)
-    return min([0, *angles], key=collisions) if collisions(0) else 0
+
+def collisions(points: list[complex], ovals: Iterable[Oval]) -> int:
+    """How many of the nodes a Bézier curve runs through or grazes."""
+    samples = [point_on(points, step / _SAMPLES) for step in range(_SAMPLES)]
+    return sum(any(oval.holds(sample, 5) for sample in samples) for oval in ovals)
 
 
 def curve(start: complex, end: complex, angle: float) -> list[complex]:

@@ -8,12 +8,13 @@ from itertools import groupby
 from docalc.errors import DocalcError
 from docalc.formula.latex import escape, name
 from docalc.render.blocks import Block, Grid, Inline, Line, Math, Picture, Verbatim
-from docalc.render.signs import LATEX_SIGNS, in_unicode, printed_length
+from docalc.render.signs import LATEX_SIGNS, in_latex, in_unicode, printed_length
 from docalc.render.text import bar, harmless
 
 _ROWS_ON_A_PAGE = 25
 _CHARACTERS_ON_A_LINE = 78
 _SPACED_SIGN = re.compile(r"(?<= )(<?->|<-|_\|\|_)(?= )")
+_PROBABILITY = re.compile(r"\b(P\((?:[^()]|\([^()]*\))*\)|E\[[^][]*\])")
 _LATEX_TONES = {"title": r"\textbf{{\boldmath {}}}", "note": r"{{\small {}}}"}
 _MARKDOWN_TONES = {"title": "<b>{}</b>", "note": "<small>{}</small>"}
 _MARKDOWN_ESCAPES = str.maketrans(
@@ -59,8 +60,8 @@ def _latex_sign(sign: str) -> str:
 def _paragraphs(blocks: Iterable[Block]) -> Iterator[tuple[str, int]]:
     for block in blocks:
         match block:
-            case Line(parts=parts, tone=tone):
-                text = _inlines(parts, escape, _latex_math)
+            case Line(tone=tone):
+                text = _inlines(_with_probabilities(block), escape, _latex_math)
                 yield _LATEX_TONES.get(tone, "{}").format(text) if text else r"\medskip", block.indent
             case Grid():
                 yield from ((table, block.indent) for table in _tabulars(block))
@@ -70,6 +71,17 @@ def _paragraphs(blocks: Iterable[Block]) -> Iterator[tuple[str, int]]:
                 yield tikz(), block.indent
             case Picture():
                 yield from _paragraphs(block.fallback)
+
+
+def _with_probabilities(line: Line) -> list[Inline]:
+    """A line's parts, where each P(...) that its prose mentions is set as mathematics."""
+    parts: list[Inline] = []
+    for part in line.parts:
+        if isinstance(part, Math) or line.tone == "title":
+            parts.append(part)
+        else:
+            parts += (Math(in_latex(text)) if i % 2 else text for i, text in enumerate(_PROBABILITY.split(part)))
+    return parts
 
 
 def _inlines(parts: Sequence[Inline], prose: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
@@ -133,8 +145,8 @@ def as_markdown(blocks: Iterable[Block]) -> str:
 
 def _markdown(block: Block) -> str:
     match block:
-        case Line(parts=parts, tone=tone):
-            text = _inlines(parts, _markdown_prose, _markdown_math)
+        case Line(tone=tone):
+            text = _inlines(_with_probabilities(block), _markdown_prose, _markdown_math)
             # At the start of a line, these would open a list or underline a heading.
             text = re.sub(r"^(\d+(?=[.)]( |$))|(?=[-+=]))", r"\1\\", text)
             return text and "&emsp;" * block.indent + _MARKDOWN_TONES.get(tone, "{}").format(text)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Prompt:
     """Reads inputs at a terminal. `words` are those that the session itself obeys."""
 
-    def __init__(self, network: Callable[[], Network], words: Collection[str]) -> None:
+    def __init__(self, network: Callable[[], Network], words: Collection[str], when_shown: Callable[[], None]) -> None:
         self._session: PromptSession[str] = PromptSession(
             [("bold", PROMPT)],
             multiline=True,
@@ -39,6 +39,7 @@ class Prompt:
             key_bindings=_keys(),
             enable_suspend=True,
         )
+        self._session.app.after_render += lambda _: when_shown()
 
     def read(self, offered: str = "") -> str:
         """The next input, which starts as the text offered. Raises EOFError or KeyboardInterrupt."""

@@ -57,11 +57,12 @@ class Session:
         }
         self._prompt = None
         if is_terminal(sys.stdin) and is_terminal(sys.stdout):
-            self._prompt = Prompt(lambda: self.model.network, self._words)
+            self._prompt = Prompt(lambda: self.model.network, self._words, self._start_importing)
 
     @property
     def model(self) -> Model:
         """The model, made when it is first needed."""
+        self._start_importing()
         self._importing.join()
         if self._model is None:
             from docalc.model import Model
@@ -69,11 +70,14 @@ class Session:
             self._model = Model(notify=self._console.notice)
         return self._model
 
+    def _start_importing(self) -> None:
+        if self._importing.ident is None:
+            self._importing.start()
+
     def loop(self) -> None:
         """Reads and runs inputs until the end of input."""
         if sys.stdin.isatty():
             self._console.say(Line(f"docalc {__version__}", tone="title"), Line(_GREETING, tone="note"))
-        self._importing.start()
         while True:
             try:
                 self._run(self._prompt.read() if self._prompt else read_plainly())

@@ -22,11 +22,14 @@ P(C=true | B="^~") = 0.9; P(C=true | otherwise) = 0.4
 P(A | C=true); P(A="<5" | do(B="^~")); check(P(C=true) == 0.5); independent(A, C | B); describe(); show()
 A _||_ C; paths(A, C | B); draw(P(C=true | do(B="^~"), A="<5")); latex(P(A)); factorisation(); independencies()
 cpdag(); cut(do(B)); dependence(A, C); solve(P(C=true) > 0.47, λ_1); plot(P(C=true), λ_1)
+explain(P(A="<5" | C=true)); idle_arcs(); direct_cause(A, B); equivalents(); equivalent({A <- B -> C}); parents(B)
 let λ_1 = 1/3^120; exact(P(A | C=true)); marginals(C=true); mpe(C=true); sensitivity(P(C=true))
 """
 GRAPH = """
 A -> B -> C; A <-> C
 derive(P(C | do(A))); adjustments(A, C); adjusts(A, C | B); frontdoors(A, C); instruments(B, C); draw(paths(A, C))
+districts(); frontdoor(A, C | B); rule(2, P(B | do(A)), A); rewrites(P(C | do(B))); check(P(C | do(A)) == P(C | A))
+identify(P(C_{A=true}=true | A=false)); derive(P(C | do(A)) from P(A, B), P(C | do(B)))
 A <-> B; identify(P(C | do(A)))
 """
 DATA = """
@@ -88,6 +91,10 @@ def test_prose_stays_text():
     assert r"\textbackslash{}input\{x\} \& 5\%" in as_latex([Line(r"\input{x} & 5%")])
     assert as_markdown([Verbatim("```\n<b>")]) == "````\n```\n<b>\n````"
     assert "\\end{verbatim}" not in as_latex([Verbatim(r"\end{verbatim}")])
+
+
+def test_a_probability_in_prose_is_set_as_mathematics():
+    assert as_markdown([Line("Is P(y | do(x)) 5%?")]) == r"Is $P(y \mid \mathrm{do}(x))$ 5%?"
 
 
 def test_neighbouring_mathematics_is_joined():
