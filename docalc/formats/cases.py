@@ -8,7 +8,6 @@ from __future__ import annotations
 import csv
 import itertools
 import re
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Context, Decimal
@@ -23,10 +22,9 @@ from docalc.errors import DocalcError
 
 _SEPARATORS = ",;\t|"
 _LINES_SAMPLED = 50
-_LINES_AT_ONCE = 100_000
+_LINES_AT_ONCE = 10_000
 _NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]\d\d?)?")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_UNCLOSED = "has a quotation mark that is not closed."
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,'\s])\d{3}(\1\d{3})*")
 
 
@@ -119,7 +117,9 @@ def from_csv(text: str, file: str) -> Cases:
     labels, codes = _coded(list(counted), separator, len(names), lambda line: place(line, top + 1))
     filled = np.array([bool(label) for label in labels], bool)[codes].any(axis=1)
     kept, repeats = (list(itertools.compress(part, filled.tolist())) for part in (counted, counted.values()))
-    columns = [_column(name, labels, own) for name, own in zip(names, codes[filled].T, strict=True)]
+    columns = [
+        _column(name, labels, own) for name, own in zip(names, np.ascontiguousarray(codes[filled].T), strict=True)
+    ]
     notices = [f"{file}: the header is taken to be {lines[top].strip()}."] * any(map(str.strip, lines[:top]))
     return Cases(columns, repeats, lambda row: place(kept[row], top + 1), separator, tuple(notices))
 
@@ -136,10 +136,6 @@ def _records(lines: Iterable[str]) -> Iterator[str]:
     yield "\n".join(record)
 
 
-def _cells(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
-
-
 def _header(lines: Sequence[str], file: str) -> tuple[str, int, list[str]]:
     """The separator, and the position and cells of the first line that is as wide as most.
 
@@ -149,9 +145,9 @@ def _header(lines: Sequence[str], file: str) -> tuple[str, int, list[str]]:
     sample = list(itertools.islice(written, _LINES_SAMPLED))
     if not sample:
         raise DocalcError(f"{file} is empty. It needs a header that names the columns, and a row for each case.")
-    options = []
+    options, flat = [], [lines[i].replace("\n", " ") for i in sample]
     for separator in _SEPARATORS:
-        rows = [_trimmed(next(_cells([lines[i].replace("\n", " ")], separator))) for i in sample]
+        rows = [_trimmed(next(csv.reader([line], delimiter=separator, skipinitialspace=True))) for line in flat]
         widths = Counter(map(len, rows))
         width = max(widths, key=lambda width: (widths[width], width))
         first = next(i for i, row in enumerate(rows) if len(row) >= width)
@@ -172,30 +168,36 @@ def _coded(
 ) -> tuple[list[str], NDArray[np.intc]]:
     """Every label, and for each line a row of places among them."""
     known: dict[str, int] = defaultdict(itertools.count().__next__)
-    codes = array("i")
+    codes = np.empty((len(lines), width), np.intc)
     for start in range(0, len(lines), _LINES_AT_ONCE):
         progress.report(f"reading row {start:,} of {len(lines):,}")
-        cells: list[str] = []
         some = lines[start : start + _LINES_AT_ONCE]
+        joined = separator.join(some)
+        # Most files have no quotes and no odd lines, and splitting them takes half the time of parsing.
+        is_plain = '"' not in joined and set(map(str.count, some, itertools.repeat(separator))) == {width - 1}
+        cells = joined.split(separator) if is_plain else _parsed(some, separator, width, place)
+        codes[start : start + len(some)] = np.fromiter(map(known.__getitem__, cells), np.intc).reshape(-1, width)
+    return [label.strip() for label in known], codes
+
+
+def _parsed(lines: Sequence[str], separator: str, width: int, place: Callable[[str], str]) -> list[str]:
+    """The cells of all lines, `width` for each."""
+    cells: list[str] = []
+    rows = csv.reader([*lines, ""], delimiter=separator, skipinitialspace=True)
+    for count, line in enumerate(lines, 1):
         try:
-            for row in _cells(some, separator):
-                cells += row if len(row) == width else _fitted(row, width)
-        except (csv.Error, DocalcError) as error:
-            fault = error if isinstance(error, DocalcError) else _UNCLOSED
-            raise DocalcError(f"{place(lines[start + len(cells) // width])} {fault}") from None
-        if len(cells) < len(some) * width:
-            merged = next(line for line in some if len(list(_cells([line, ""], separator))) == 1)
-            raise DocalcError(f"{place(merged)} {_UNCLOSED}")
-        codes.fromlist(list(map(known.__getitem__, cells)))
-    return [label.strip() for label in known], np.frombuffer(codes, np.intc).reshape(-1, width)
-
-
-def _fitted(row: list[str], width: int) -> list[str]:
-    """A row of another width than the header: blank, a comment, or with empty cells at its end."""
-    cells = [] if row and row[0].startswith("#") else _trimmed(row)
-    if len(cells) > width:
-        raise DocalcError(f"has {len(cells)} cells, but the header names {width} columns.")
-    return cells + [""] * (width - len(cells))
+            row = next(rows)
+            if rows.line_num > count:
+                raise csv.Error
+        except csv.Error:
+            raise DocalcError(f"{place(line)} has a quotation mark that is not closed.") from None
+        if len(row) != width:
+            row = [] if line.startswith("#") else _trimmed(row)
+            if len(row) > width:
+                raise DocalcError(f"{place(line)} has {len(row)} cells, but the header names {width} columns.")
+            row += [""] * (width - len(row))
+        cells += row
+    return cells
 
 
 def _column(name: str, labels: Sequence[str], codes: NDArray[np.intc]) -> Column:

@@ -60,6 +60,8 @@ def add(network: Network, table: Dataset) -> None:
     key = (*map(frozenset, (table.of, table.given, table.do)), frozenset(table.fixed.items()))
     replaces = key in network.data
     network.add_data(key, table)
+    if table.parameters and table.has_open_counts(network):
+        network.notify(f"The cells of {table.heading(network)} are read as counts, and so are divided by their sum.")
     if replaces:
         network.notify(f"This replaces the earlier {table.heading(network)}.")
 
@@ -78,6 +80,8 @@ def add_cases(network: Network, cases: Cases, heading: Heading) -> None:
     states = {}
     for column in chosen + conditions:
         name = network.find(column.name) or network.add(column.name)
+        if name in states:
+            raise DocalcError(f"Two columns are named {name}. Give each a name of its own.")
         states[name] = _states(network, cases, column, name)
     of, given, do = ([network.known(n) for n in part] for part in ([c.name for c in chosen], heading.given, heading.do))
     table = dataset(network, Heading(of, given, do, heading.fixed), states, _weights(cases, weight))

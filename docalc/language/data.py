@@ -65,11 +65,11 @@ def _heading(scope: Scope, inside: tree.Clause, allowed: tuple[str, ...]) -> tup
     """What a table is of, and its columns in the order written."""
     only_items(inside, "data(...)", allowed)
     fixed: dict[str, str] = {}
-    places: dict[str, int] = {}
+    places: dict[int, str] = {}
 
     def variable(node: tree.Node) -> str:
         name = names.found_or_made(scope, node)
-        places[name] = node.span.start
+        places[node.span.start] = name
         return name
 
     def condition(node: tree.Node) -> str:
@@ -81,7 +81,7 @@ def _heading(scope: Scope, inside: tree.Clause, allowed: tuple[str, ...]) -> tup
 
     of = list(map(variable, inside.items))
     given, do = (list(map(condition, nodes)) for nodes in split_conditions(inside.given))
-    return Heading(of, given, do, fixed), sorted(places, key=places.__getitem__)
+    return Heading(of, given, do, fixed), [places[start] for start in sorted(places)]
 
 
 def _cell(scope: Scope, columns: Sequence[str], cell: tree.Statement) -> tuple[tuple[int, ...], Scalar]:

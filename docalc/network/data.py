@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, divide, is_zero, lowest_terms, parameters, sign, substitute, total
-from docalc.errors import DocalcError
+from docalc.errors import DocalcError, UndefinedError
 from docalc.syntax.spelling import spell_name, spell_value
 
 if TYPE_CHECKING:
@@ -88,15 +88,26 @@ class Dataset:
     def check(self, network: Network) -> None:
         """Refuses weights that are neither counts nor probabilities, at the parameters' present values."""
         weights = [substitute(w, network.values) for w in self.weights] if self.parameters else self.weights
-        are_counts = self._are_whole or all(type(weight) is int for weight in weights)
-        for index, weight in () if self._are_whole and min(self.weights, default=0) >= 0 else enumerate(weights):
-            if sign(weight) == -1:
-                cell = described(network, self.variables, self.rows[index].tolist())
-                raise DocalcError(f"The cell {cell} of the data is {written(weight)}, which is below 0.")
+        are_counts = self._are_whole or all(type(weight) is int for weight in weights) or self.has_open_counts(network)
+        for index, weight in () if self._are_whole and min(weights, default=0) >= 0 else enumerate(weights):
+            if sign(weight) == -1 or (self.parameters and not are_counts and sign(weight - 1) == 1):
+                cell, bound = described(network, self.variables, self.rows[index].tolist()), int(sign(weight) == 1)
+                side = "above" if bound else "below"
+                raise DocalcError(f"The cell {cell} of the data is {written(weight)}, which is {side} {bound}.")
         if not any(weight != 0 for weight in weights):
             raise DocalcError(f"{self.heading(network)} is empty: it has no cell above 0.")
         if not are_counts:
             self._require_sums(network)
+
+    def has_open_counts(self, network: Network) -> bool:
+        """Whether some symbols have no value yet, and the cells look like counts: a, b and 87 - k, but not 1 - p."""
+        if not any(parameters(substitute(weight, network.values)) for weight in self.weights):
+            return False
+        trial: dict[str, Scalar] = dict.fromkeys(self.parameters, 7)
+        try:
+            return all(type(count := substitute(weight, trial)) is int and count >= 0 for weight in self.weights)
+        except UndefinedError:
+            return False
 
     def _require_sums(self, network: Network) -> None:
         conditions = self.given + self.do

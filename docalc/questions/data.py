@@ -79,7 +79,7 @@ def question_of(tables: Tables, chance: Chance) -> Question:
     of, targets = _settled(network, chance.of, do | given) if is_plain else ({}, list(chance.of))
     at = do | given | of
     loose = tuple(name for name in variables_in(*conditions, *targets) if name not in at)
-    marked = variables(name for source in tables.sources for name in fixed(source.names))
+    marked = variables(name for source in tables.known for name in fixed(source.names))
     pinned = {Name(name): state for name, state in (do | given).items() if name in marked}
     return Question(tables.valued(term([*of, *loose], given, do), pinned), at, loose, conditions, targets)
 
@@ -156,8 +156,8 @@ def _values(tables: Tables, chance: Chance, question: Question, formula: Formula
         is_defined = True
         yield described(network, (name.variable for name in arbitrary), choice), _mean(network, chance, question, cells)
     if undefined and not is_defined:
-        if formula == question.asked and not chance.do:
-            raise _impossible(network, chance)
+        if formula == question.asked:
+            raise undefined if chance.do else _impossible(network, chance)
         raise type(undefined)(f"{undefined.message} It is needed for {equation(question.asked, formula)}.")
 
 

@@ -8,6 +8,7 @@ from docalc.answers.identification import Estimand, Obstacle
 from docalc.calculus.fusion.identification import Fusion
 from docalc.calculus.fusion.search import SEARCH
 from docalc.calculus.fusion.sources import fixed, gives
+from docalc.calculus.identification import book_name
 from docalc.errors import DocalcError, listed
 from docalc.formula.letters import Letters
 from docalc.formula.text import text
@@ -62,7 +63,8 @@ def _estimand(found: Fusion, steps: bool, letters: Letters) -> Estimand:
     answer = partial(Estimand, asked=found.question, identifiable=found.identifiable, find_letters=lambda: letters)
     if found.formula is None:
         return answer(find_obstacle=partial(Obstacle, (_shortfall(found),)))
-    return answer(formula=found.formula, steps=justified(found.graph, found.steps) if steps else None)
+    lines = justified(found.graph, found.steps) if steps else None
+    return answer(formula=found.formula, name=book_name(found.formula, found.question), steps=lines)
 
 
 def _origins(formula: Formula, sources: Sequence[Term], letters: Letters) -> tuple[str, ...]:

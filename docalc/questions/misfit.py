@@ -48,7 +48,7 @@ def _claims(graph: Graph, question: Term, formula: Formula) -> Iterator[_Claim]:
         yield from (_Claim(_general(part), other) for other in graph.sorted(others - graph.descendants(own)))
     for action in graph.sorted(actions):
         later = graph.descendants(action)
-        assignment = term([action], used - later)
+        assignment = term([action], used - later - variables(question.of))
         yield from (
             _Claim(assignment, other) for other in graph.sorted(graph.ancestors(outcomes, stop=actions) - later)
         )

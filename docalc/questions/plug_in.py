@@ -4,6 +4,7 @@ A sum runs only over the strata that have weight: each factor P(a | b) whose con
 values of `a` that occur, and a name is summed out as soon as no factor is left that needs it.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
@@ -29,11 +30,12 @@ class EmptyStratumError(UndefinedError):
 
 
 class Tables:
-    """The data of a model at its parameters' present values. `conflicts` has a sentence if two tables disagree."""
+    """The data of a model at its parameters' present values. `conflicts` has sentences on tables that disagree."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
         self.sources = {self._term(dataset): dataset for dataset in network.data.values()}
+        self.known = self._pooled()
         self.conflicts: list[str] = []
         self._conditionals: dict[Term, dict[States, Spread]] = {}
         self._indexed: dict[tuple[Term, tuple[Name, ...]], dict[States, Spread]] = {}
@@ -43,6 +45,17 @@ class Tables:
         labels = {name: self.network.domain(name).labels[state] for name, state in dataset.fixed.items()}
         parts = dataset.of, dataset.given, dataset.do
         return term(*([Name(name, value=labels.get(name)) for name in part] for part in parts))
+
+    def _pooled(self) -> list[Term]:
+        """What the tables are of, where tables for each value of a condition make one for all its values."""
+        alike: dict[tuple[Term, frozenset[Name]], list[Term]] = defaultdict(list)
+        for source in self.sources:
+            alike[unfixed(source), unfixed(source).free - source.free].append(source)
+        found = []
+        for (general, marked), group in alike.items():
+            is_whole = len(group) == math.prod(len(self.network.domain(name.variable)) for name in marked)
+            found += [general] if is_whole else group
+        return found
 
     def conditional(self, wanted: Term) -> dict[States, Spread]:
         """For each stratum of `given + do` that has cases, the distribution of `of` in the first table to give it."""
@@ -153,7 +166,7 @@ class Tables:
 
     def has(self, wanted: Term) -> bool:
         """Whether one table gives the term as it stands."""
-        return any(gives(source, wanted) for source in self.sources)
+        return any(gives(source, wanted) for source in self.known)
 
     @property
     def variables(self) -> frozenset[str]:

@@ -1,10 +1,10 @@
 """Proofs that no formula exists. Failing to find one is never such a proof.
 
-The sources are first made stronger: each experiment sees all variables, at all values, without selection. A source
-from another population tells nothing of the mechanisms that its markers point at, so it becomes an experiment on
-those nodes too. For such sources general identification is complete (Lee, Correa and Bareinboim 2019; Kivva,
-Mokhtarian, Etesami and Kiyavash 2022; with conditions, Kivva, Etesami and Kiyavash 2023). What the stronger
-sources do not determine, the real ones do not either.
+The sources are first made stronger: each experiment sees all variables, at all values, without selection. Then
+the question is identifiable just if each district's factor follows from one source (Lee, Correa and Bareinboim
+2019; Kivva, Mokhtarian, Etesami and Kiyavash 2022; with conditions, Kivva, Etesami and Kiyavash 2023) whose
+population is not marked as different at that district (Lee, Correa and Bareinboim 2020). What the stronger sources
+do not determine, the real ones do not either.
 """
 
 from collections.abc import Sequence
@@ -32,15 +32,13 @@ def gap(graph: Graph, masks: Masks, question: Term, sources: Sequence[Term]) -> 
     if absent := sum(masks.reduced(asked)) & ~seen:
         return Gap(absent=_nodes(masks, absent))
     goal = masks.reduced(Goal(asked.of, asked.given & ~held, asked.do | held))
-    stronger = []
-    for source in sources:
-        foreign = markers & variables(fixed(source.names) - set(question.names))
-        do = masks.mask(variables(source.do).union(markers, *map(graph.children, foreign)))
-        stronger.append(Moves(masks, Goal(seen & ~do, 0, do)))
-    scope = stronger[0].scope(goal)
-    for district in masks.districts(scope, seen):
+    stronger = [Moves(masks, Goal(seen & ~do, 0, do)) for do in (masks.goal(source).do | held for source in sources)]
+    foreign = [markers & variables(fixed(source.given) - set(question.given)) for source in sources]
+    differing = [masks.mask({child for marker in own for child in graph.children(marker)}) for own in foreign]
+    for district in masks.districts(stronger[0].scope(goal), seen):
         factor = masks.reduced(Goal(district, 0, seen & ~district))
-        if not any(is_within_reach(moves, factor) for moves in stronger):
+        usable = (moves for moves, other in zip(stronger, differing, strict=True) if not other & district)
+        if not any(is_within_reach(moves, factor) for moves in usable):
             return Gap(district=_nodes(masks, district))
     return None
 
