@@ -7,7 +7,7 @@ from docalc.algebra.scalars import is_rational
 from docalc.errors import DocalcError, listed
 from docalc.language import names
 from docalc.language.arithmetic import full_name
-from docalc.language.scope import Bare, label_of, only_items
+from docalc.language.scope import Bare, is_word, label_of, only_items
 from docalc.language.terms import TRUTHS, Terms
 from docalc.network.domains import BOOLEAN
 from docalc.network.expressions import CONNECTIVES, Const, Expr, Op, Slot, Var, operation
