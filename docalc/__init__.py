@@ -12,10 +12,14 @@ if TYPE_CHECKING:
     from docalc.answers.adjustment import Sets
     from docalc.answers.base import Answer, Verdict
     from docalc.answers.bounds import Bounds
+    from docalc.answers.explanation import Explanation
     from docalc.answers.identification import Estimand
+    from docalc.answers.implications import Implications
+    from docalc.answers.marginals import Marginals, MostProbable
     from docalc.answers.pictures import Drawing
     from docalc.answers.separation import Paths, Separation
     from docalc.answers.values import Table, Value
+    from docalc.answers.what_if import Plot, Sensitivity, Solutions
     from docalc.api.display import draw
     from docalc.api.identification import derive, identify
     from docalc.errors import DocalcError, LimitError, UndefinedError
@@ -34,12 +38,19 @@ __all__ = [
     "DocalcError",
     "Drawing",
     "Estimand",
+    "Explanation",
     "Graph",
+    "Implications",
     "LimitError",
+    "Marginals",
     "Model",
+    "MostProbable",
     "Paths",
+    "Plot",
+    "Sensitivity",
     "Separation",
     "Sets",
+    "Solutions",
     "Table",
     "UndefinedError",
     "Value",
@@ -66,10 +77,14 @@ _HOMES = {
     "answers.adjustment": "Sets",
     "answers.base": "Answer Verdict",
     "answers.bounds": "Bounds",
+    "answers.explanation": "Explanation",
     "answers.identification": "Estimand",
+    "answers.implications": "Implications",
+    "answers.marginals": "Marginals MostProbable",
     "answers.pictures": "Drawing",
     "answers.separation": "Paths Separation",
     "answers.values": "Table Value",
+    "answers.what_if": "Plot Sensitivity Solutions",
     "api.display": "draw",
     "api.identification": "derive identify",
     "errors": "DocalcError LimitError UndefinedError",

@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from docalc.algebra.scalars import Scalar
-from docalc.errors import DocalcError, listed, suggestion
+from docalc.errors import DocalcError, listed
 from docalc.network.arcs import Arcs
-from docalc.network.domains import BOOLEAN, Domain, Value
+from docalc.network.domains import BOOLEAN, Domain
 from docalc.network.entries import Assertion, Entries
-from docalc.network.expressions import Const, Var, setting, variables_in, walk
+from docalc.network.expressions import Const, setting, variables_in, walk
 from docalc.network.factors import Factor
-from docalc.network.journal import Journal
 from docalc.network.mechanisms import Equation, Mechanism
 from docalc.network.parameters import Binding, Parameters
+from docalc.network.variables import Variable, Variables
 from docalc.network.writing import Writer
 from docalc.syntax.spelling import spell_name
 
@@ -27,14 +27,6 @@ if TYPE_CHECKING:
 Change: TypeAlias = Binding | Assertion
 
 
-class Variable(NamedTuple):
-    """`declared` is whether the values were listed, so that their order is known and no equation changes them."""
-
-    domain: Domain = BOOLEAN
-    declared: bool = False
-    mechanism: Mechanism | None = None
-
-
 class Law(NamedTuple):
     """A variable's mechanism as factors, and the parents that these really depend on."""
 
@@ -42,15 +34,14 @@ class Law(NamedTuple):
     parents: tuple[str, ...]
 
 
-class Network:
+class Network(Variables):
     """Read its attributes freely; change them through its methods, inside `journal.transaction()`."""
 
     def __init__(self, notify: Callable[[str], None] = lambda _: None) -> None:
+        super().__init__()
         self.notify = notify
-        self.journal = Journal()
         self.arcs = Arcs(self.journal)
         self.parameters = Parameters(self.journal)
-        self.variables: dict[str, Variable] = {}
         self.families: dict[str, Variable] = {}
         self.latent: dict[str, None] = {}
         self.spouses: dict[str, dict[str, None]] = {}
@@ -58,8 +49,6 @@ class Network:
         self.positions: dict[str, tuple[float, float]] = {}
         self.data: dict[Any, Dataset] = {}
         self.defined: dict[str, None] = {}
-        self._by_folded_name: dict[str, tuple[str, ...]] = {}
-        self._by_label: dict[str, dict[str, None]] = {}
         self._awaiting_arcs: dict[str, None] = {}
         self._laws: dict[str, tuple[Variable, Law]] = {}
         self._graph: tuple[int, Graph] | None = None
@@ -71,51 +60,9 @@ class Network:
         """What each parameter that has a value comes to."""
         return self.parameters.values
 
-    def domain(self, name: str) -> Domain:
-        """A variable's values."""
-        return self.variables[name].domain
-
-    def locate(self, variable: Var) -> tuple[str, Sequence[Value]]:
-        """A variable's key and values, as a decision diagram asks for them."""
-        return variable.name, self.variables[variable.name].domain.values
-
     def parents(self, name: str) -> tuple[str, ...]:
         """The parents, stated or taken from the definitions."""
         return tuple(self.arcs.parents[name])
-
-    def alike(self, name: str) -> tuple[str, ...]:
-        """The variables of this name in any letter case."""
-        return self._by_folded_name.get(name.casefold(), ())
-
-    def holders(self, label: str) -> tuple[str, ...]:
-        """The variables that were declared with this value."""
-        return tuple(self._by_label.get(label, ()))
-
-    def find(self, name: str) -> str | None:
-        """The variable of this name, or else the only one in another letter case."""
-        alike = (name,) if name in self.variables else self.alike(name)
-        if len(alike) > 1:
-            raise DocalcError(f"{name} could mean {listed(alike, 'or')}. Write the one you mean in its own case.")
-        return alike[0] if alike else None
-
-    def known(self, name: str) -> str:
-        """Like `find`, but an unknown name is refused."""
-        if found := self.find(name):
-            return found
-        if not self.variables:
-            raise DocalcError(f"There is no variable {name}: the model is empty. State arcs or entries first.")
-        near = suggestion(name, [*self._by_label, *self.variables])
-        raise DocalcError(f"There is no variable {name}.{near or f' The variables are {listed(self.variables)}.'}")
-
-    def short_name(self, name: str) -> str | None:
-        """The lower-case word that says a Boolean variable is true, if that reads well and means nothing else."""
-        word = name[0].lower() + name[1:]
-        domain = self.domain(name)
-        if not domain.is_boolean or {label.casefold() for label in domain.labels} != {"false", "true"}:
-            return None
-        word = word if word[1:] == word[1:].lower() else name.lower()
-        unique = word == name or (len(self.alike(name)) == 1 and not self._by_label.get(word))
-        return word if unique and word[0].islower() and spell_name(word) == word else None
 
     @property
     def graph(self) -> Graph:
@@ -160,7 +107,6 @@ class Network:
             family = self.families.get(name.partition("[")[0]) if name.endswith("]") else None
             self._store(name, Variable(*family) if family else Variable())
             self.arcs.add_node(name)
-            self.journal.put(self._by_folded_name, name.casefold(), (*self.alike(name), name))
         return name
 
     def declare(self, name: str, domain: Domain) -> None:
@@ -178,15 +124,6 @@ class Network:
         if any(name in dataset.variables for dataset in self.data.values()):
             raise DocalcError(f"{name} is in the data, so it cannot be latent.")
         self.journal.put(self.latent, name, None)
-
-    def _store(self, name: str, variable: Variable) -> None:
-        old = self.variables.get(name)
-        if not old or old.domain is not variable.domain or old.declared != variable.declared:
-            for label in _words(old) if old else ():
-                self.journal.remove(self._by_label[label], name)
-            for label in _words(variable):
-                self.journal.put(self._by_label.setdefault(label, {}), name, None)
-        self.journal.put(self.variables, name, variable)
 
     def _reshape(self, name: str, domain: Domain, declared: bool) -> None:
         old = self.variables[name]
@@ -387,14 +324,6 @@ class Network:
                 yield
         finally:
             self.notify = notify
-
-
-def _words(variable: Variable) -> list[str]:
-    """The labels that can stand alone as an event."""
-    domain = variable.domain
-    if not variable.declared:
-        return []
-    return [label for label in domain.labels if not label[:1].isdigit() and label.casefold() not in ("true", "false")]
 
 
 def _confounded(name: str, other: str) -> DocalcError:

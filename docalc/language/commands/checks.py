@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from docalc.algebra.scalars import number
 from docalc.answers.base import Answer
-from docalc.answers.values import Table, Value
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
@@ -64,6 +63,6 @@ def _last_digit(chain: tree.Comparison, link: int) -> Fraction:
 def _exact(context: Context, inside: tree.Clause) -> Answer:
     """Prints every digit of a value or a table, however long its fractions are."""
     answer = context.answer(inside)
-    if not isinstance(answer, Value | Table):
+    if not hasattr(answer, "in_full"):
         raise refusal("exact takes a value or a table, as in exact(P(a | b)).", inside)
-    return replace(answer, in_full=True)
+    return replace(answer, in_full=True)  # type: ignore[call-arg]

@@ -1,0 +1,90 @@
+"""The variables of a network, and finding them by name, by another letter case, or by one of their values."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docalc.errors import DocalcError, listed, suggestion
+from docalc.network.domains import BOOLEAN, Domain, Value
+from docalc.network.expressions import Var
+from docalc.network.journal import Journal
+from docalc.network.mechanisms import Mechanism
+from docalc.syntax.spelling import spell_name
+
+
+class Variable(NamedTuple):
+    """`declared` is whether the values were listed, so that their order is known and no equation changes them."""
+
+    domain: Domain = BOOLEAN
+    declared: bool = False
+    mechanism: Mechanism | None = None
+
+
+class Variables:
+    """The part of a network that knows names and values."""
+
+    def __init__(self) -> None:
+        self.journal = Journal()
+        self.variables: dict[str, Variable] = {}
+        self._by_folded_name: dict[str, tuple[str, ...]] = {}
+        self._by_label: dict[str, dict[str, None]] = {}
+
+    def domain(self, name: str) -> Domain:
+        """A variable's values."""
+        return self.variables[name].domain
+
+    def locate(self, variable: Var) -> tuple[str, Sequence[Value]]:
+        """A variable's key and values, as a decision diagram asks for them."""
+        return variable.name, self.variables[variable.name].domain.values
+
+    def alike(self, name: str) -> tuple[str, ...]:
+        """The variables of this name in any letter case."""
+        return self._by_folded_name.get(name.casefold(), ())
+
+    def holders(self, label: str) -> tuple[str, ...]:
+        """The variables that were declared with this value."""
+        return tuple(self._by_label.get(label, ()))
+
+    def find(self, name: str) -> str | None:
+        """The variable of this name, or else the only one in another letter case."""
+        alike = (name,) if name in self.variables else self.alike(name)
+        if len(alike) > 1:
+            raise DocalcError(f"{name} could mean {listed(alike, 'or')}. Write the one you mean in its own case.")
+        return alike[0] if alike else None
+
+    def known(self, name: str) -> str:
+        """Like `find`, but an unknown name is refused."""
+        if found := self.find(name):
+            return found
+        if not self.variables:
+            raise DocalcError(f"There is no variable {name}: the model is empty. State arcs or entries first.")
+        near = suggestion(name, [*self._by_label, *self.variables])
+        raise DocalcError(f"There is no variable {name}.{near or f' The variables are {listed(self.variables)}.'}")
+
+    def short_name(self, name: str) -> str | None:
+        """The lower-case word that says a Boolean variable is true, if that reads well and means nothing else."""
+        word = name[0].lower() + name[1:]
+        domain = self.domain(name)
+        if not domain.is_boolean or {label.casefold() for label in domain.labels} != {"false", "true"}:
+            return None
+        word = word if word[1:] == word[1:].lower() else name.lower()
+        unique = word == name or (len(self.alike(name)) == 1 and not self._by_label.get(word))
+        return word if unique and word[0].islower() and spell_name(word) == word else None
+
+    def _store(self, name: str, variable: Variable) -> None:
+        old = self.variables.get(name)
+        if not old or old.domain is not variable.domain or old.declared != variable.declared:
+            for label in _words(old) if old else ():
+                self.journal.remove(self._by_label[label], name)
+            for label in _words(variable):
+                self.journal.put(self._by_label.setdefault(label, {}), name, None)
+        if not old:
+            self.journal.put(self._by_folded_name, name.casefold(), (*self.alike(name), name))
+        self.journal.put(self.variables, name, variable)
+
+
+def _words(variable: Variable) -> list[str]:
+    """The labels that can stand alone as an event."""
+    domain = variable.domain
+    if not variable.declared:
+        return []
+    return [label for label in domain.labels if not label[:1].isdigit() and label.casefold() not in ("true", "false")]
