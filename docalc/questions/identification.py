@@ -83,7 +83,7 @@ def _distribution_behind(network: Network, quantity: Expr, letters: Letters) -> 
     for chance in chances:
         # This refuses what cannot be done.
         ways(network, [event for event in chance.do if not free_slots(event)])
-    found = list(dict.fromkeys(map(_distribution, chances)))
+    found = list(dict.fromkeys(map(distribution_of, chances)))
     if not found:
         raise DocalcError("A probability is needed here, as in identify(P(y | do(x))).")
     unknown = [one for one in found if one.do or not variables(one.names).isdisjoint(network.latent)] or found
@@ -93,7 +93,7 @@ def _distribution_behind(network: Network, quantity: Expr, letters: Letters) -> 
     return unknown[0]
 
 
-def _distribution(chance: Chance) -> Term:
+def distribution_of(chance: Chance) -> Term:
     """The least term that gives the probability or mean. A condition that is no one value joins the outcome."""
     do, of = set(variables_in(*chance.do)), set(variables_in(*chance.of))
     given = set(variables_in(*chance.given))
