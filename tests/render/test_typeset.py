@@ -40,7 +40,7 @@ ODD_NAMES = {"A": '"a_b%"', "B": '"*B}"', "C": '"plus $c"'}
 
 
 def with_odd_names(program):
-    return re.sub(r"\b[ABC]\b", lambda letter: ODD_NAMES[letter[0]], program)
+    return re.sub(r"\b[ABC](?![a-z])", lambda letter: ODD_NAMES[letter[0]], program)
 
 
 @pytest.fixture(scope="module")
