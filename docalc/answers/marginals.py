@@ -14,6 +14,7 @@ class Marginals(Answer):
     """Each variable's distribution, by label. `marginals["Rained"]` is one of them as a table."""
 
     exact: Mapping[str, Mapping[str, Scalar]]
+    in_full: bool = False
 
     def __getitem__(self, name: str) -> Table:
         if name not in self.exact:
@@ -32,3 +33,4 @@ class MostProbable(Answer):
     probability: Scalar
     complete: bool = True
     """False if still more assignments tie."""
+    in_full: bool = False

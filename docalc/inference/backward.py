@@ -12,6 +12,9 @@ from docalc.inference.elimination import Multiply, eliminate
 from docalc.inference.planning import Plan
 from docalc.network.factors import Factor
 
+# Forward, and backward for each of a move's two operands.
+PASSES = 3
+
 
 def forward(factors: Sequence[Factor], plan: Plan, multiply: Multiply) -> list[Factor]:
     """Every table of an elimination, by the plan's numbers. The last is the result."""

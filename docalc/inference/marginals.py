@@ -13,7 +13,7 @@ import numpy as np
 from docalc import progress
 from docalc.algebra.scalars import Scalar
 from docalc.inference.arithmetics import Arithmetic, in_best_arithmetic
-from docalc.inference.backward import backward, forward
+from docalc.inference.backward import PASSES, backward, forward
 from docalc.inference.planning import Plan
 from docalc.inference.posterior import Pose
 from docalc.inference.reduction import Allowed, ImpossibleError, prepared
@@ -24,8 +24,6 @@ from docalc.network.factors import Factor
 Marginal = dict[int, Scalar]
 """The chance of each state. Some of chance 0 are left out."""
 
-# Forward, and backward for each of a move's two operands.
-_PASSES = 3
 # What a move costs beside its multiplications, and the least that a move must cost for a split to be tried.
 _MOVE_OVERHEAD = 150
 _WORTH_SPLITTING = 300
@@ -54,19 +52,19 @@ def marginals(pose: Pose, names: Sequence[str], given: Sequence[Expr]) -> dict[H
             progress.report("planning")
             halves = targets[: len(targets) // 2], targets[len(targets) // 2 :]
             runs = list(map(run_for, halves))
-            if sum(run.work for run in runs) < whole.work or whole.work * _PASSES > OPERATIONS.most:
+            if sum(run.work for run in runs) < whole.work or whole.work * PASSES > OPERATIONS.most:
                 for half, run in zip(halves, runs, strict=True):
                     yield from split(half, run)
                 return
-        whole.plan.require_affordable(_PASSES)
+        whole.plan.require_affordable(PASSES)
         yield whole
 
     runs = [run_for(names)]
     if runs[0].plan.effort > _WORTH_SPLITTING * len(runs[0].plan.moves):
-        run_for(()).plan.require_affordable(_PASSES)
+        run_for(()).plan.require_affordable(PASSES)
         runs = list(split(_childless(pose, names), runs[0]))
     advice = "Observe more variables, or ask about fewer at once."
-    OPERATIONS.check(_PASSES * sum(run.plan.effort for run in runs), "This exact computation", advice)
+    OPERATIONS.check(PASSES * sum(run.plan.effort for run in runs), "This exact computation", advice)
     found: dict[Hashable, Marginal] = {}
     for run in runs:
         wanted = [name for name in names if name in run.covered and name not in found]

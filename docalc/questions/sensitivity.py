@@ -5,6 +5,7 @@ chain rule joins these, and each entry's slope then allows for the rest of its r
 """
 
 import heapq
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -48,25 +49,38 @@ def sensitivity(network: Network, quantity: Expr, top: int) -> Sensitivity:
     if top < 1:
         raise DocalcError("top is a whole number, 1 or more.")
     value, evaluator = scalar(network, quantity), _Nudging(network)
-    nudged = evaluator.value(quantity, {})
-    tables: dict[str, Factor] = {}
-    slopes: dict[str, Array] = {}
-    for chance, nudge in evaluator.nudges.items():
-        weight = substitute(analysis.derivative(nudged, nudge), dict.fromkeys(evaluator.nudges.values(), 0))
-        if not is_rational(weight):
-            raise _not_rational("The quantity", [weight])
-        for name, table, own in _gradient(network, chance):
-            tables[name], slopes[name] = table, slopes.get(name, 0) + own * weight
-    found = [
-        entry for name in network.variables if name in tables for entry in _slopes(network, tables[name], slopes[name])
-    ]
+    tables, alone, denominator = _chained(evaluator, evaluator.value(quantity, {}))
+    found = [one for name in network.variables if name in tables for one in _slopes(network, tables[name], alone[name])]
     writer = Writer(network)
     steepest = tuple(
-        Slope(writer.write(_entry(network, table, cell)), plain(Fraction(table.weights[cell], table.scale)), slope)
-        for slope, table, cell in heapq.nlargest(top, found, key=lambda entry: max(entry[0], -entry[0]))
+        Slope(
+            writer.write(_entry(network, table, cell)),
+            plain(Fraction(table.weights[cell], table.scale)),
+            plain(Fraction(slope, denominator)),
+        )
+        for slope, table, cell in heapq.nlargest(top, found, key=lambda one: max(one[0], -one[0]))
     )
     text = writer.write(quantity)
     return Sensitivity(quantity=text, exact=value, slopes=steepest, count=len(found), notes=evaluator.notes)
+
+
+def _chained(evaluator: "_Nudging", nudged: Scalar) -> tuple[dict[str, Factor], dict[str, Array], int]:
+    """The tables that bear on a quantity, and its derivatives by their entries as whole numbers over one more."""
+    tables: dict[str, Factor] = {}
+    parts = []
+    for chance, nudge in evaluator.nudges.items():
+        weight = substitute(analysis.derivative(nudged, nudge), dict.fromkeys(evaluator.nudges.values(), 0))
+        if not is_rational(weight):
+            raise _not_rational("The quantity's parts", [weight])
+        own, slopes, denominator = _gradient(evaluator.network, chance)
+        tables |= own
+        parts.append((Fraction(weight, denominator), slopes))
+    common = math.lcm(*(unit.denominator for unit, _ in parts))
+    alone: dict[str, Array] = {}
+    for unit, slopes in parts:
+        times = int(unit * common)
+        alone |= {name: alone.get(name, 0) + part * times for name, part in slopes.items()}
+    return tables, alone, common
 
 
 def _require_tables(network: Network, quantity: Expr) -> None:
@@ -98,8 +112,8 @@ class _Nudging(Evaluator):
         return value + parameter(self.nudges.setdefault(asked, f"\0{len(self.nudges)}"))
 
 
-def _gradient(network: Network, chance: Chance) -> Iterator[tuple[str, Factor, Array]]:
-    """Each variable whose table bears on a probability or mean, that table, and the derivatives by its entries."""
+def _gradient(network: Network, chance: Chance) -> tuple[dict[str, Factor], dict[str, Array], int]:
+    """Like `_chained`, for one probability or mean."""
     problem, do = Problem(network.locate), states(network, chance.do)
     axis = problem.axis_of(chance.of[0] if isinstance(chance, Mean) else operation("and", *chance.of))
     problem.require(chance.given)
@@ -110,8 +124,9 @@ def _gradient(network: Network, chance: Chance) -> Iterator[tuple[str, Factor, A
         raise _not_rational("The tables", symbolic)
     if not all(map(is_rational, axis.values)):
         raise _not_rational("The term", axis.values)
-    slopes = gradient(problem, axis)
-    return ((name, table, slopes[table]) for name, table in tables.items() if table in slopes)
+    slopes, denominator = gradient(problem, axis)
+    tables = {name: table for name, table in tables.items() if table in slopes}
+    return tables, {name: slopes[table] for name, table in tables.items()}, denominator
 
 
 def _not_rational(what: str, values: Sequence[Scalar]) -> DocalcError:

@@ -25,7 +25,8 @@ def row_for(name, draw):
     model = networks.load(name)
     peer = networks.for_pyagrum(model)
     evidence = [given for _, given in networks.questions(model, draw, OBSERVED)]
-    repeats = 1 if name == "munin1" else 3
+    # pyAgrum needs many seconds for each question on munin1, so that gets one, with five observations.
+    evidence, repeats = (evidence[1:2], 1) if name == "munin1" else (evidence, 3)
     ours, answers = timed(lambda: [model.marginals(given=given) for given in evidence], repeats)
     engines = [pyagrum.LazyPropagation] + [pyagrum.ShaferShenoyInference] * (name != "munin1")
     runs = [timed(lambda e=engine: [by_pyagrum(e, peer, given) for given in evidence], repeats) for engine in engines]

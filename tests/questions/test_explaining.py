@@ -9,9 +9,12 @@ from docalc.answers.explanation import Chain, Explanation
 from tests.asking import quiet, refusal
 from tests.random_models import RandomModel
 
-KIDNEY = "Z -> X, Y; X -> Y; data(Z, X, Y) {0,0,0: 36; 0,0,1: 234; 0,1,0: 6; 0,1,1: 81; 1,0,0: 25; 1,0,1: 55; 1,1,0: 71; 1,1,1: 192}"
-FRONT_DOOR = "X -> M -> Y; X <-> Y; data(X, M, Y) {0,0,0: 9; 0,0,1: 1; 0,1,0: 2; 0,1,1: 3; 1,0,0: 1; 1,0,1: 1; 1,1,0: 3; 1,1,1: 5}"
-SQUAD = "Court, Nervous -> A; Court -> B; A, B -> Dead; P(court) = p; P(nervous) = 1/4; A := Court or Nervous; B := Court; Dead := A or B"
+KIDNEY = """Z -> X, Y; X -> Y
+data(Z, X, Y) { 0,0,0: 36; 0,0,1: 234; 0,1,0: 6; 0,1,1: 81; 1,0,0: 25; 1,0,1: 55; 1,1,0: 71; 1,1,1: 192 }"""
+FRONT_DOOR = """X -> M -> Y; X <-> Y
+data(X, M, Y) { 0,0,0: 9; 0,0,1: 1; 0,1,0: 2; 0,1,1: 3; 1,0,0: 1; 1,0,1: 1; 1,1,0: 3; 1,1,1: 5 }"""
+SQUAD = """Court, Nervous -> A; Court -> B; A, B -> Dead; P(court) = p; P(nervous) = 1/4
+A := Court or Nervous; B := Court; Dead := A or B"""
 
 
 def steps_of(explanation):

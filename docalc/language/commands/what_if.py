@@ -1,5 +1,8 @@
 """Commands on how an answer changes with the numbers of the model."""
 
+from collections.abc import Callable
+from functools import wraps
+
 from docalc.answers.base import Answer
 from docalc.answers.values import Table, Value
 from docalc.language import definitions, names
@@ -15,8 +18,8 @@ from docalc.network.expressions import Const, Expr
 from docalc.syntax import tree
 
 _TEST = "P(ill) = p; P(positive | ill) = 0.9; P(positive | not ill) = 0.05\n"
-_DERIVATIVE = "derivative(quantity, p)", _TEST + "derivative(P(ill | positive), p)"
-_LIM = "lim(quantity, p -> 0)", _TEST + "lim(P(ill | positive) / p, p -> 0)"
+
+Calculation = Callable[[Quantities, tree.Clause], Value | Table]
 
 
 @command("vary(P(b | a) = t)", 'load("burglary")\nvary(P(john | alarm) = t)\nP(burglary | john)', changes_model=True)
@@ -31,18 +34,29 @@ def _vary(context: Context, inside: tree.Clause) -> None:
         vary(context.network, definitions.assertion(context.scope, item, read_scalar))
 
 
-@command(*_DERIVATIVE)
-def _derivative(context: Context, inside: tree.Clause) -> Answer:
+def _calculation(usage: str, example: str) -> Callable[[Calculation], Calculation]:
+    """Enters a command that gives a value or a table, and whose value may also stand in arithmetic."""
+
+    def enter(calculate: Calculation) -> Calculation:
+        @wraps(calculate)
+        def alone(context: Context, inside: tree.Clause) -> Answer:
+            return calculate(context.quantities, inside)
+
+        def in_arithmetic(reader: Quantities, inside: tree.Clause) -> Expr:
+            if isinstance(answer := calculate(reader, inside), Table):
+                raise refusal(f"One value is needed here, not a table. Give {answer.variables[0]} a value.", inside)
+            return Const(answer.exact)
+
+        command(usage, example)(alone)
+        quantity(usage, example)(in_arithmetic)
+        return calculate
+
+    return enter
+
+
+@_calculation("derivative(quantity, p)", _TEST + "derivative(P(ill | positive), p)")
+def _derivative(reader: Quantities, inside: tree.Clause) -> Value | Table:
     """Differentiates by a parameter or by an entry such as P(b | a), at its value if it has one."""
-    return _derivative_of(context.quantities, inside)
-
-
-@quantity(*_DERIVATIVE)
-def _derivative_in_arithmetic(reader: Quantities, inside: tree.Clause) -> Expr:
-    return _single(_derivative_of(reader, inside), inside)
-
-
-def _derivative_of(reader: Quantities, inside: tree.Clause) -> Value | Table:
     from docalc.questions.slopes import derivative
 
     match only_items(inside, "derivative(...)"):
@@ -51,30 +65,15 @@ def _derivative_of(reader: Quantities, inside: tree.Clause) -> Value | Table:
     raise refusal("A quantity and a parameter are needed, as in derivative(P(a | b), p).", inside)
 
 
-@command(*_LIM)
-def _lim(context: Context, inside: tree.Clause) -> Answer:
+@_calculation("lim(quantity, p -> 0)", _TEST + "lim(P(ill | positive) / p, p -> 0)")
+def _lim(reader: Quantities, inside: tree.Clause) -> Value | Table:
     """Gives the limit as a parameter or an entry nears a value, or inf. 0 and 1 are neared from between them."""
-    return _limit_of(context.quantities, inside)
-
-
-@quantity(*_LIM)
-def _lim_in_arithmetic(reader: Quantities, inside: tree.Clause) -> Expr:
-    return _single(_limit_of(reader, inside), inside)
-
-
-def _limit_of(reader: Quantities, inside: tree.Clause) -> Value | Table:
     from docalc.questions.slopes import limit
 
     match only_items(inside, "lim(...)", ("->",)), inside.arcs:
         case (body, by), (("->", (point,)),):
             return limit(reader.network, lambda: reader.read(body), unknown(reader.scope, by), reader.scalar(point))
     raise refusal("A limit is written as in lim(P(a | b), p -> 0).", inside)
-
-
-def _single(answer: Value | Table, inside: tree.Clause) -> Const:
-    if isinstance(answer, Table):
-        raise refusal(f"One value is needed here, but this is a table. Give {answer.variables[0]} a value.", inside)
-    return Const(answer.exact)
 
 
 @command("solve(a > b, p), solve(a == b, p in 0..5)", _TEST + "solve(P(ill | positive) > 1/2)")

@@ -102,9 +102,9 @@ class Posterior:
         return plain(found)
 
     def _working(self, chance: Chance) -> str | None:
-        if not self._run.tied or not (last := self._run.tables[-1]).values:
+        if not self._run.tied or not (last := self._run.values(len(self._run.tables) - 1)):
             return None
-        rows = [(self._outcome(chance, self._targets_in(cell)), weight) for cell, weight in last.values.items()]
+        rows = [(self._outcome(chance, self._targets_in(cell)), weight) for cell, weight in last.items()]
         above = sum_of_products(row if isinstance(chance, Mean) else row[1:] for row in rows if row[0] != 0)
         if not chance.given or not above:
             return above

@@ -123,7 +123,8 @@ class _Narrator(Evaluator):
             return None
         posterior, steps = found
         value, equation = posterior.conclusion(asked)
-        steps[-1] = steps[-1]._replace(equations=(*steps[-1].equations, equation))
+        if equation.value is not None:
+            steps[-1] = steps[-1]._replace(equations=(*steps[-1].equations, equation))
         return value
 
     def working(self, quantity: Expr, slots: Slots) -> str | None:

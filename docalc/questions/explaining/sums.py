@@ -28,12 +28,14 @@ _MOST_SUMS = 10
 _LAST_SUMS = 3
 _MOST_KEPT_CELLS = 128
 
+Cells = dict[tuple[int, ...], Scalar]
+
 
 class Table(NamedTuple):
-    """A table of the model, or the product of `operands` with `dropped` summed out. Only a small one has values."""
+    """A table of the model, or the product of `operands` with `dropped` summed out. Only a small one is kept."""
 
     scope: tuple[Hashable, ...]
-    values: dict[tuple[int, ...], Scalar] | None
+    factor: Factor | None
     original: Factor | None = None
     operands: tuple[int, ...] = ()
     dropped: tuple[Hashable, ...] = ()
@@ -52,9 +54,10 @@ class Watcher:
         pairs = list(zip(arithmetic.factors, self.tied, strict=False))
         # Causes come first, as in the books.
         pairs.sort(key=lambda pair: self._rank.get(pair[1].scope[-1], math.inf))
-        self.tables = [Table(factor.scope, self._values(factor), original) for factor, original in pairs]
+        self.tables = [Table(factor.scope, _if_small(factor), original) for factor, original in pairs]
         self.sizes = {key: size for f, _ in pairs for key, size in zip(f.scope, f.weights.shape, strict=True)}
         self._products: dict[Factor, tuple[int, ...]] = {factor: (number,) for number, (factor, _) in enumerate(pairs)}
+        self._values: dict[int, Cells | None] = {}
         self.largest = 1
         return self._multiply
 
@@ -69,7 +72,7 @@ class Watcher:
         return result
 
     def _named(self, result: Factor, operands: tuple[int, ...], dropped: tuple[Hashable, ...]) -> int:
-        self.tables.append(Table(result.scope, self._values(result), None, tuple(sorted(operands)), dropped))
+        self.tables.append(Table(result.scope, _if_small(result), None, tuple(sorted(operands)), dropped))
         return len(self.tables) - 1
 
     def finish(self) -> None:
@@ -78,12 +81,27 @@ class Watcher:
         if len(operands) > 1 or len(self.tables) == 1:
             self._named(self._last, operands, ())
 
-    def _values(self, factor: Factor) -> dict[tuple[int, ...], Scalar] | None:
-        weights = factor.weights
-        if weights.size > _MOST_KEPT_CELLS or (factor.symbolic and len(self.tied) > 2 * _MOST_FACTORS):
+    def values(self, number: int) -> Cells | None:
+        """A table's entries, unless they are too many or too long."""
+        if (factor := self.tables[number].factor) and number not in self._values:
+            self._values[number] = self._closed_forms(factor) if factor.symbolic else self._entries(factor)
+        return self._values.get(number)
+
+    def _entries(self, factor: Factor) -> Cells:
+        cells = itertools.product(*map(range, factor.weights.shape))
+        return {cell: self._arithmetic.quotient(factor.weights[cell], factor.scale) for cell in cells}
+
+    def _closed_forms(self, factor: Factor) -> Cells | None:
+        from docalc.algebra.ring import TooManyTermsError
+
+        try:
+            return self._entries(factor)
+        except TooManyTermsError:
             return None
-        cells = itertools.product(*map(range, weights.shape))
-        return {cell: self._arithmetic.quotient(weights[cell], factor.scale) for cell in cells}
+
+
+def _if_small(factor: Factor) -> Factor | None:
+    return factor if factor.weights.size <= _MOST_KEPT_CELLS else None
 
 
 class Retelling:
@@ -146,7 +164,7 @@ class Retelling:
 
     def _summing(self, number: int) -> Step:
         table = self._tables[number]
-        sentence = f"Sum out {listed(map(self._word, table.dropped))}." if table.dropped else "Put in the numbers."
+        sentence = f"Sum out {listed(map(self._word, table.dropped))}." if table.dropped else "Multiply the tables."
         shown = list(map(self._label, table.operands[:_MOST_FACTORS]))
         if len(shown) < len(table.operands):
             return self._tabled(
@@ -155,7 +173,7 @@ class Retelling:
         return self._tabled(sentence, Chain((self._label(number), self._sum(table.dropped, shown))), number)
 
     def _tabled(self, sentence: str, equation: Chain, number: int) -> Step:
-        scope, values, *_ = self._tables[number]
+        scope, values = self._tables[number].scope, self._run.values(number)
         if values is None or len(values) > MOST_ROWS or not all(map(is_readable, values.values())):
             size = math.prod(self._run.sizes[key] for key in scope)
             return Step(f"{sentence} The table, of {size:,} cell{'s' * (size > 1)}, is too long to show.", (equation,))
@@ -170,13 +188,13 @@ class Retelling:
 
     def _working(self, number: int, at: dict[Hashable, int]) -> str | None:
         table = self._tables[number]
-        operands = [self._tables[operand] for operand in table.operands]
-        if not operands or any(operand.values is None for operand in operands):
+        operands = [(self._tables[own].scope, values) for own in table.operands if (values := self._run.values(own))]
+        if not operands or len(operands) < len(table.operands):
             return None
         cells = itertools.product(*(range(self._run.sizes[key]) for key in table.dropped))
         places = (at | dict(zip(table.dropped, cell, strict=True)) for cell in cells)
         return sum_of_products(
-            [own.values[tuple(map(place.__getitem__, own.scope))] for own in operands if own.values] for place in places
+            [values[tuple(map(place.__getitem__, scope))] for scope, values in operands] for place in places
         )
 
     def _is_entry(self, number: int) -> bool:

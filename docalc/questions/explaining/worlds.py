@@ -19,7 +19,6 @@ from docalc.questions.explaining.numbers import MOST_ROWS, chain, is_readable, r
 from docalc.questions.explaining.posteriors import arcs_cut, is_small, term_of
 from docalc.syntax.spelling import spell_name
 
-
 Cell = tuple[Value, ...]
 
 

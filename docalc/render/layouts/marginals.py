@@ -1,6 +1,7 @@
 """All marginals, and the most probable explanation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from docalc.answers.marginals import Marginals, MostProbable
 from docalc.answers.values import Table, TableRow
@@ -17,7 +18,7 @@ def _marginals(answer: Marginals, style: Style) -> Iterator[Block]:
         for place, (label, chance) in enumerate(row.items())
     )
     table = Table(question=answer.question, variables=("variable", "value"), rows=rows, is_probability=True)
-    yield from blocks_of(table, style)
+    yield from blocks_of(replace(table, in_full=answer.in_full), style)
 
 
 @fields.register
@@ -29,7 +30,7 @@ def _marginals_fields(answer: Marginals) -> dict[str, object]:
 
 @layout.register
 def _most_probable(answer: MostProbable, style: Style) -> Iterator[Block]:
-    values, count = Values([answer.probability], style), len(answer.assignments)
+    values, count = Values([answer.probability], style, answer.in_full), len(answer.assignments)
     if answer.question:
         yield Line(code(answer.question, style))
     yield Grid((), [(name, *(own[name] for own in answer.assignments)) for name in answer.assignments[0]], indent=1)

@@ -40,8 +40,9 @@ def _needs_a_name(point: Point) -> bool:
 
 
 def _root_of(point: Point, style: Style) -> list[Inline]:
-    if len(polynomial := _polynomial(point)) <= _LONG_POLYNOMIAL:
-        return [" is a root of ", code(polynomial, style)]
+    lead, text = (" is a root of ", _polynomial(point)) if point.exact is None else (" is ", written(point.exact))
+    if len(text) <= _LONG_POLYNOMIAL:
+        return [lead, code(text, style)]
     degree = len(point.coefficients) - 1
     return [f" is a long {f'root of degree {degree}' if degree > 1 else 'fraction'}, which --json gives exactly."]
 
@@ -61,10 +62,8 @@ def _interval(interval: Interval, unknown: str, names: dict[Point, str], values:
     between = code(f"<{'=' * has_low} {unknown} <{'=' * has_high}", style).text
     exact = [code(names[end], style).text if end in names else values.exact(end.exact or 0) for end in (low, high)]
     line = Math(f"{exact[0]} {between} {exact[1]}")
-    if all(isinstance(end.exact, int) for end in (low, high)):
-        return [line]
     (first, is_first), (last, is_last) = (decimal_text(plain(end.near)) for end in (low, high))
-    return [line, f"  ({'about ' * (not is_first or not is_last)}{first} to {last})"]
+    return [line] if is_first and is_last else [line, f"  (about {first} to {last})"]
 
 
 @fields.register
