@@ -15,7 +15,8 @@ from docalc.network.entries import Assertion, Entries
 from docalc.network.expressions import equals
 from docalc.network.factors import Factor
 from docalc.network.mechanisms import Equation
-from docalc.network.network import Network, Variable
+from docalc.network.network import Network
+from docalc.network.variables import Variable
 from docalc.network.writing import Writer
 from docalc.syntax.spelling import quoted, spell_name, spell_value
 

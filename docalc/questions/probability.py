@@ -34,7 +34,8 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
         rows.append(TableRow(labelled({slot: cell[slot] for slot in slots}), result))
     if undefined and isinstance(quantity, Chance) and not any(map(free_slots, _conditions(quantity))):
         raise undefined
-    evaluator.note(undefined and f"The first undefined row: {undefined.message}")
+    if undefined:
+        evaluator.note(f"The first undefined row: {undefined.message}")
     variables = tuple(map(_heading, slots))
     return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=evaluator.notes)
 
