@@ -93,6 +93,12 @@ def total(values: Iterable[Scalar]) -> Scalar:
     return plain(sympy.Add(*terms))
 
 
+def product(values: Iterable[Scalar]) -> Scalar:
+    """The product."""
+    factors: list[Any] = list(values)
+    return plain(math.prod(factors))
+
+
 def is_zero(value: Scalar) -> bool:
     """Whether the value is 0 whatever its parameters are."""
     if is_rational(value):

@@ -1,6 +1,5 @@
 """The symbols that docalc makes, unstated entries and named steps, and what must see through a step."""
 
-import math
 import random
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -10,7 +9,7 @@ import sympy
 from sympy import Expr
 from sympy.core.evalf import PrecisionExhausted
 
-from docalc.algebra.scalars import FUNCTIONS, Scalar, is_rational, number, plain, power, total
+from docalc.algebra.scalars import FUNCTIONS, Scalar, is_rational, number, plain, power, product, total
 from docalc.errors import UndefinedError
 
 
@@ -112,7 +111,7 @@ def _rebuilt(part: Expr, values: Mapping[str, Scalar], done: dict[Expr, Scalar])
         elif part.is_Add:
             done[part] = total(arguments)
         elif part.is_Mul:
-            done[part] = plain(math.prod(arguments))
+            done[part] = product(arguments)
         else:
             function = power if part.is_Pow else FUNCTIONS.get(part.func.__name__.lower(), part.func)
             done[part] = plain(function(*arguments))

@@ -12,11 +12,11 @@ _CHUNK = 200_000
 def sifted_product(left: Array, right: Array) -> Array:
     """`left @ right` for stacks of matrices, multiplying only where neither weight is 0 if that is rare enough."""
     if left.dtype != object:
-        return np.matmul(left, right)
+        return left @ right
     (batches, rows, depth), columns = left.shape, right.shape[2]
     in_left, in_right = left.astype(bool), right.astype(bool)
     if (in_left.sum(1) * in_right.sum(2)).sum() > _MOST_DENSITY * left.size * columns:
-        return np.matmul(left, right)
+        return left @ right
     left, in_left = left.reshape(-1, depth), in_left.reshape(-1, depth)
     right, in_right = right.transpose(0, 2, 1).ravel(), np.ascontiguousarray(in_right.transpose(0, 2, 1))
     result = np.zeros(batches * rows * columns, dtype=object)

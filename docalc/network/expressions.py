@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import FUNCTIONS, divide, parameters, plain, power, sign, total
+from docalc.algebra.scalars import FUNCTIONS, divide, parameters, power, product, sign, total
 from docalc.errors import DocalcError, Span, listed
 from docalc.network.domains import Domain, Value
 
@@ -143,7 +142,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "if": lambda condition, then, otherwise: then if condition else otherwise,
     "+": lambda *terms: total(terms),
     "neg": operator.neg,
-    "*": lambda *factors: plain(math.prod(factors)),
+    "*": lambda *factors: product(factors),
     "/": divide,
     "^": power,
 }

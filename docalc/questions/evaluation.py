@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from docalc import progress
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, total
+from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, product, total
 from docalc.errors import DocalcError, UndefinedError
 from docalc.inference.posterior import Distribution, Pose, distribution, is_possible, posing, probability
 from docalc.inference.reduction import ImpossibleError
@@ -138,7 +138,7 @@ class Evaluator:
                 undefined = undefined or error
         if undefined and 0 not in values:
             raise undefined
-        return plain(math.prod(values))
+        return product(values)
 
     def _located(self, chance: Chance, slots: Slots) -> Scalar:
         try:
