@@ -6,6 +6,7 @@ prints. So both forms are factored and shortened, and the one with less ink wins
 
 import math
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 import sympy
@@ -54,7 +55,7 @@ def quotient(ring: Ring, numerator: Polynomial, denominator: Polynomial) -> Scal
     scale = top_scale / bottom_scale
     if not bottom and len(lowest[0]) <= _MOST_POLISHED_TERMS:
         rest_scale, rest = _factored(ring, 1 - lowest[0] / lowest[1])
-        if len(rest) > 1 and _ink_of(rest) + 4 < _ink_of(top):
+        if len(rest) > 1 and _ink_of(ring, rest) + 4 < _ink_of(ring, top):
             return 1 - _product(ring, rest_scale, rest)
     return plain(_product(ring, scale, top + [(factor, -times) for factor, times in bottom]))
 
@@ -70,7 +71,7 @@ def _shortest(ring: Ring, equals: tuple[Polynomial, ...]) -> Factored:
     small = [polynomial for polynomial in equals if len(polynomial) <= _MOST_POLISHED_TERMS]
     if not small:
         return _normalised(ring, fmpq(1), [(min(equals, key=len), 1)])
-    return min((_factored(ring, polynomial) for polynomial in small), key=lambda form: _ink_of(form[1]))
+    return min((_factored(ring, polynomial) for polynomial in small), key=lambda form: _ink_of(ring, form[1]))
 
 
 def _factored(ring: Ring, polynomial: Polynomial) -> Factored:
@@ -104,11 +105,11 @@ def _shortened(ring: Ring, polynomial: Polynomial) -> Polynomial:
         saving = False
         for zero in zeros:
             for powers in list(terms):
-                saving |= any(_cancel_term(terms, powers, zero, part) for part in zero if powers in terms)
+                saving |= any(_cancel_term(ring, terms, powers, zero, part) for part in zero if powers in terms)
     return ring.context.from_dict(terms)
 
 
-def _cancel_term(terms: Terms, powers: tuple[int, ...], zero: Terms, part: tuple[int, ...]) -> bool:
+def _cancel_term(ring: Ring, terms: Terms, powers: tuple[int, ...], zero: Terms, part: tuple[int, ...]) -> bool:
     """Cancels one term against one part of a zero, if the polynomial gets shorter by it."""
     shift = [have - need for have, need in zip(powers, part, strict=True)]
     if min(shift) < 0:
@@ -117,7 +118,7 @@ def _cancel_term(terms: Terms, powers: tuple[int, ...], zero: Terms, part: tuple
     touched = {tuple(map(int.__add__, shift, other)): times * amount for other, amount in zero.items()}
     before = {other: terms[other] for other in touched if other in terms}
     after = {other: left for other, amount in touched.items() if (left := terms.get(other, 0) - amount) != 0}
-    if _ink(after) >= _ink(before):
+    if _ink(ring, after) >= _ink(ring, before):
         return False
     for other in before:
         del terms[other]
@@ -129,14 +130,15 @@ def _terms(polynomial: Polynomial) -> Terms:
     return {tuple(map(int, powers)): coefficient for powers, coefficient in polynomial.terms()}
 
 
-def _ink(terms: Terms) -> int:
-    """A rough length in print: each term counts, each factor in it, and a minus sign."""
-    return sum(2 + 2 * (len(powers) - powers.count(0)) + (amount < 0) for powers, amount in terms.items())
+def _ink(ring: Ring, terms: Terms) -> int:
+    """A rough length in print: each term counts, each factor in it, a bracket twice, and a minus sign."""
+    widths = [4 if generator.is_Add else 2 for generator in ring.generators]
+    return sum(2 + sum(compress(widths, powers)) + (amount < 0) for powers, amount in terms.items())
 
 
-def _ink_of(factors: Factors) -> int:
+def _ink_of(ring: Ring, factors: Factors) -> int:
     """The ink of a product. A long factor with minus signs no longer reads as a sum of cases, so it counts double."""
-    return sum((_ink(_terms(f)) - 2) * (2 if len(f) > 8 and min(f.coeffs()) < 0 else 1) for f, _ in factors)
+    return sum((_ink(ring, _terms(f)) - 2) * (2 if len(f) > 8 and min(f.coeffs()) < 0 else 1) for f, _ in factors)
 
 
 def _product(ring: Ring, scale: Fraction, factors: Factors) -> Expr:

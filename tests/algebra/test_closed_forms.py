@@ -21,6 +21,7 @@ TEST = "P(d) = p; P(t | d) = s; P(t | not d) = f\n"
         ("P(a) = p; P(b) = r; Y ~ noisy_or(0, A: u, B: v)\nP(y)", "1 - (1 - p*u)*(1 - r*v)"),
         ("A -> B\nP(b)", "P(a)*P(b | a) + P(b | not a)*(1 - P(a))"),
         ("(1 - p^2)/(1 - p)", "p + 1"),
+        ("t/10 + 0.8(1 - t)", "4/5 - 7*t/10"),
         ("1 - 2p + p^2", "(1 - p)^2"),
         ("Y ~ bernoulli(sigmoid(w*A + c))\nP(y | a)", "sigmoid(c + w)"),
     ],
