@@ -24,7 +24,7 @@ def multiples_in(responses: Responses, optimum: Optimum) -> Iterator[tuple[Ratio
     for block, (solution, scale) in optimum.solutions.items():
         for multiplier, (polynomial, value) in zip(solution.multipliers, block.system[0], strict=True):
             if multiplier and polynomial != ONE:
-                yield multiplier / scale, _text(responses, polynomial), plain(value)  # type: ignore[misc]
+                yield multiplier / scale, _text(responses, polynomial), plain(value)
 
 
 def _text(responses: Responses, polynomial: Polynomial) -> str:

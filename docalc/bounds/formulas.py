@@ -19,6 +19,9 @@ from docalc.bounds.polynomials import Polynomial, Term
 from docalc.bounds.program import Block, Program
 from docalc.bounds.simplex import independent_rows, matrix_of
 from docalc.bounds.vertices import vertices
+from docalc.limits import Limit
+
+FORMULA_TERMS = Limit("bound_terms", 200, "terms")
 
 
 class _Piece(NamedTuple):
@@ -94,8 +97,9 @@ def _terms(block: Block, polynomial: Polynomial) -> tuple[list[Scalar], list[Sca
         shortest = _shortened(multipliers, relations, len(block.groups))
         return total(plain(multiplier) * value for multiplier, value in zip(shortest, values, strict=True))
 
-    lower, upper = ([term(vertex, sign) for vertex in vertices(matrix[rows], sign * costs)] for sign in (1, -1))
-    return lower, upper
+    lower, upper = (vertices(matrix[rows], sign * costs) for sign in (1, -1))
+    FORMULA_TERMS.check(max(len(lower), len(upper)), "The formula", "With data, the bounds are found as numbers.")
+    return [term(vertex, 1) for vertex in lower], [term(vertex, -1) for vertex in upper]
 
 
 def _shortened(multipliers: list[Fraction], relations: list[list[int]], constants: int) -> list[Fraction]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from docalc.algebra.scalars import Scalar, divide, is_rational, plain, sign
 from docalc.errors import DocalcError
 
-APART = "the quantity is not linear, so its parts were bounded one by one"
+APART = "the parts of the quantity were bounded one by one"
 PRODUCTS = "the question multiplies unknowns of separate mechanisms, so the linear program is a relaxation"
 
 
@@ -39,7 +39,7 @@ def added(left: Interval, right: Interval) -> Interval:
 def times(left: Interval, right: Interval) -> Interval:
     """The product."""
     for point, other in ((left, right), (right, left)):
-        if point.is_point and (other.is_point or sign(factor := point.lower) is not None):  # type: ignore[arg-type]
+        if point.is_point and (other.is_point or sign(factor := point.lower) is not None):
             factor = point.lower
             ends = [0 if factor == 0 else None if end is None else plain(end * factor) for end in other[:2]]  # type: ignore[operator]
             return Interval(*(ends[::-1] if sign(factor) == -1 else ends), slack=other.slack)  # type: ignore[arg-type,misc]
@@ -50,7 +50,7 @@ def times(left: Interval, right: Interval) -> Interval:
 def inverted(interval: Interval) -> Interval:
     """1 over a quantity, where that is not 0."""
     if interval.is_point:
-        return Interval(value := divide(1, interval.lower), value)  # type: ignore[arg-type]
+        return Interval(value := divide(1, interval.lower), value)
     lower, upper = _signed_ends(interval)
     if lower < (0, 0) < upper:
         return Interval(None, None, APART)
@@ -65,7 +65,7 @@ def _slack(left: Interval, right: Interval) -> str:
 def _signed_ends(interval: Interval) -> list[tuple[int, Any]]:
     """The ends as (-1, 0) for minus infinity, (0, a number) or (1, 0), which sort as they should."""
     if not all(end is None or is_rational(end) for end in interval[:2]):
-        raise NotBoundedError("Bounds on a product or a quotient of two unknown quantities need numbers: add data.")
+        raise NotBoundedError("Bounds on a product of unknowns need numbers: add data, or give the parameters values.")
     return [(infinity, 0) if end is None else (0, end) for infinity, end in zip((-1, 1), interval[:2], strict=True)]
 
 

@@ -142,13 +142,14 @@ class Block:
             row, scale = self.vector(fact.polynomial)
             rows.append((fact if scale == 1 else Fact(combination((scale, fact.polynomial)), fact.value * scale), row))
         if self.is_numeric and (self.is_relaxed or len(rows) > EQUATIONS.most):
-            sides, _ = whole(fact.value for fact, _ in rows)  # type: ignore[misc]
+            sides, _ = whole(fact.value for fact, _ in rows)
             rows = [rows[index] for index in independent_rows(np.column_stack([[row for _, row in rows], sides]))]
         return [fact for fact, _ in rows], np.array([row for _, row in rows]), [fact.value for fact, _ in rows]
 
     def _independence(self) -> Iterator[Fact]:
         """What follows from the independence of the districts in a group, if it is small enough to say."""
-        for group in (group for group in self.groups if len(group.districts) > 1 and group.size <= EQUATIONS.most):
+        is_small = sum(group.size for group in self.groups) <= EQUATIONS.most
+        for group in (group for group in self.groups if is_small and len(group.districts) > 1):
             own: dict[int, list[Fact]] = defaultdict(list)
             for fact in self.facts:
                 cells = set(cells_in(fact.polynomial))
@@ -160,7 +161,7 @@ class Block:
     @cached_property
     def simplex(self) -> Simplex:
         """The block's polytope. Raises InfeasibleError if it is empty."""
-        return Simplex(*self.system[1:])  # type: ignore[arg-type]
+        return Simplex(*self.system[1:])
 
     def chance(self, term: Term, solution: Solution) -> Rational:
         """A term's chance in a solution."""
@@ -224,7 +225,8 @@ class Program:
     def require_feasible(self) -> None:
         """Refuses numbers that no model has. The row of a table that stands alone cannot be at fault."""
         for block in self.blocks:
-            if block.is_numeric and len(block.group_of) > 1:
+            is_row = len(block.group_of) == 1 and block.names <= self._knowledge.responses.tables.keys()
+            if block.is_numeric and not is_row:
                 self._simplex(block)
 
     def _simplex(self, block: Block) -> Simplex:
@@ -244,7 +246,7 @@ class Program:
             costs, scale = block.vector(part)
             solutions[block] = (solution := self._simplex(block).minimum(costs)), scale
             value += solution.value / scale
-        return Optimum(plain(value), solutions)  # type: ignore[arg-type]
+        return Optimum(plain(value), solutions)
 
     def value(self, polynomial: Polynomial, at: Optimum, independent: bool = False) -> Rational:
         """A polynomial's value in a solution or, if `independent`, in the product of its districts' margins."""
@@ -259,8 +261,8 @@ class Program:
     def is_attained(self, polynomials: Iterable[Polynomial], at: Optimum) -> bool:
         """Whether independent districts give the polynomials and the facts the values that the solution does."""
         facts = [fact.polynomial for block in self.needed for fact in block.facts]
-        excluded = [{term: 1} for block in self.needed for group in block.groups for term in group.excluded]
-        products = [own for own in (*polynomials, *facts, *excluded) if not is_linear(own)]
+        facts += [{term: 1} for block in self.needed for group in block.groups for term in group.excluded]
+        products = [own for own in (*polynomials, *facts) if not is_linear(own)]
         return all(self.value(own, at) == self.value(own, at, independent=True) for own in products)
 
     def slack(self) -> str:

@@ -73,16 +73,18 @@ class Ranges:
                 raise knowledge.contradiction(())
 
     def _is_possible(self, chance: Polynomial) -> bool:
-        program = self._program(chance)
-        is_numeric = all(block.is_numeric for block in program.needed)
-        return not is_numeric or program.minimum(combination((-1, chance))).value < 0
+        program = self._in_numbers(chance)
+        return program is None or program.minimum(combination((-1, chance))).value < 0
 
-    def _program(self, *polynomials: Polynomial) -> Program:
-        program = Program(self._knowledge, polynomials)
+    def _in_numbers(self, *polynomials: Polynomial) -> Program | None:
+        """The program for some polynomials, unless symbols bear on them. The first one checks all the facts."""
+        stated = self._knowledge.responses.stated
+        has_symbols = any(pattern in stated for own in polynomials for term in own for pattern in term)
+        program = Program(self._knowledge, () if has_symbols else polynomials)
         if not self._is_checked:
             program.require_feasible()
             self._is_checked = True
-        return program
+        return None if has_symbols or not all(block.is_numeric for block in program.needed) else program
 
     # Reading
 
@@ -171,7 +173,7 @@ class Ranges:
     def _settled(self, part: Quotient) -> Part:
         """The part as a number, or at least over one, if the facts determine that."""
         bounds = self._solved(part)[0]
-        return _constant(bounds.lower) if bounds.is_point else self._over_numbers(part)  # type: ignore[arg-type]
+        return _constant(bounds.lower) if bounds.is_point else self._over_numbers(part)
 
     # Solving
 
@@ -179,8 +181,7 @@ class Ranges:
         if isinstance(part, Interval):
             return part, ()
         top, bottom = part
-        program = self._program(top, bottom)
-        if not all(block.is_numeric for block in program.needed):
+        if (program := self._in_numbers(top, bottom)) is None:
             from docalc.bounds.formulas import formula_bounds
 
             return formula_bounds(self._knowledge, top, bottom), ()

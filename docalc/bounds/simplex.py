@@ -92,7 +92,7 @@ class Simplex:
             duals = duals + max(0, *(excess // self._blocked[blocked] + 1)) * self._farkas
         self._certify(costs, x, duals)
         return Solution(
-            Fraction(duals @ self._values, x_scale),
+            Fraction(int(duals @ self._values), x_scale),
             {column: Fraction(weight, x_scale) for column, weight in x.items() if weight},
             [Fraction(dual, y_scale) for dual in duals],
         )

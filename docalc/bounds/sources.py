@@ -1,7 +1,7 @@
 """Gathers what a network knows: its data, its tables or, for lack of numbers, distributions by name."""
 
 import itertools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from docalc.bounds.responses import Responses
 from docalc.bounds.structure import bearing_on, projected, slack
 from docalc.errors import DocalcError
 from docalc.graph import Graph
+from docalc.network.data import Dataset
 from docalc.network.expressions import Chance, equals
 from docalc.network.network import Network
 from docalc.network.writing import Writer
@@ -30,14 +31,18 @@ def knowledge_of(
 ) -> Knowledge:
     """All that bears on the asked variables. With no data and nothing named, P(observed variables) is the source."""
     asked = {*asked, *(name for cause, effect, _ in assumed for name in (cause, effect))}
-    stated = [*network.data.values(), *named]
+    stated: list[Dataset | Distribution] = [*network.data.values(), *named]
     observed = tuple(name for name in network.variables if name not in network.latent)
     measured = {name for table in stated for name in (*table.of, *table.given, *table.do)} or set(observed)
     kept = measured.union(asked, network.defined, *map(network.parents, network.defined))
     is_one_joint = len(stated) <= 1 and not any(table.given or table.do for table in stated) and kept <= measured
-    graph = bearing_on(projected(network.graph, kept), asked, downwards=bool(stated) and not is_one_joint)
+    whole = network.graph
+    if network.data and not whole.arcs and not whole.bidirected:
+        # Data without a graph claim no independence.
+        whole = Graph((), itertools.combinations(whole.sorted(kept), 2), nodes=whole.sorted(kept))
+    graph = bearing_on(projected(whole, kept), asked, downwards=not (is_one_joint or network.defined))
     knowledge = Knowledge(Responses(network, graph, [name for name in graph.nodes if _has_table(network, graph, name)]))
-    for names, reason in slack(network, graph, kept):
+    for names, reason in slack(network, whole, graph, kept):
         knowledge.loosen(names, reason)
     for source in _sources(network, graph, named or ([] if network.data else [Distribution(observed)])):
         knowledge.learn(source)
@@ -57,13 +62,14 @@ def _has_table(network: Network, graph: Graph, name: str) -> bool:
 
 def _sources(network: Network, graph: Graph, named: Sequence[Distribution]) -> list[Source]:
     """The distributions, within the graph. The plainest go first, since their numbers make the others linear."""
-    tables = [(data, partial(data.conditional, values=network.values)) for data in network.data.values()]
-    symbols = [(own, partial(_named_rows, network, graph, own)) for own in named]
-    sources = [
-        Source(*([name for name in part if name in graph] for part in (table.of, table.given, table.do)), rows)
-        for table, rows in (*tables, *symbols)
-    ]
-    return sorted(sources, key=lambda source: (len(source.do), len(source.given), -len(source.of)))
+
+    def source(table: Dataset | Distribution, rows: Callable[..., Rows]) -> Source:
+        of, given, do = ([name for name in part if name in graph] for part in (table.of, table.given, table.do))
+        return Source(of, given, do, rows)
+
+    sources = [source(data, partial(data.conditional, values=network.values)) for data in network.data.values()]
+    sources += [source(own, partial(_named_rows, network, graph, own)) for own in named]
+    return sorted(sources, key=lambda own: (len(own.do), len(own.given), -len(own.of)))
 
 
 def _named_rows(

@@ -5,6 +5,7 @@ have any joint distribution, which is just what the graph says if one hidden cau
 likes, reaches the whole district. Anywhere else the bounds are valid but need not be attained.
 """
 
+import math
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
@@ -35,19 +36,38 @@ def bearing_on(graph: Graph, asked: Collection[str], downwards: bool) -> Graph:
     return graph if len(reached) == len(graph.nodes) else graph.subgraph(reached)
 
 
-def slack(network: Network, graph: Graph, kept: Collection[str]) -> Iterator[tuple[Collection[str], str]]:
+def slack(network: Network, whole: Graph, graph: Graph, kept: Collection[str]) -> Iterator[tuple[Collection[str], str]]:
     """Variables of the projected graph whose responses are tied in ways that a program ignores, and why."""
-    whole, reaches = network.graph, []
-    for name in (node for node in whole.nodes if node not in kept):
-        reaches.append(reach := whole.descendants(name, stop=kept).intersection(graph.nodes))
-        is_noise = len(whole.children(name)) == 1 and not whole.parents(name) and not whole.spouses(name)
-        if not is_noise and (network.variables[name].declared or name not in network.latent):
+    reaches: dict[str, set[str]] = {}
+    for name in (node for node in reversed(whole.order) if node not in kept):
+        reaches[name] = {end for child in whole.children(name) for end in reaches.get(child, [child]) if end in graph}
+        if not _has_values_enough(network, graph, name):
             size = len(network.domain(name))
-            yield reach, f"they let the unmeasured {name} have any number of values, and not just {size}"
+            yield reaches[name], f"they let the unmeasured {name} have any number of values, and not just {size}"
     for district in graph.districts():
-        if len(district) > 2 and not any(district <= reach for reach in reaches) and not _is_clique(whole, district):
+        if (
+            len(district) > 2
+            and not any(district <= reach for reach in reaches.values())
+            and not _is_clique(whole, district)
+        ):
             names = listed(graph.sorted(district))
             yield district, f"they let one hidden cause reach all of {names}, where the graph has separate ones"
+
+
+def _has_values_enough(network: Network, graph: Graph, name: str) -> bool:
+    """Whether an unmeasured variable can give its children's responses any joint distribution.
+
+    A latent whose values were never listed can. So can a root with a value for each response of all children but one.
+    """
+    if name in network.latent and not network.variables[name].declared:
+        return True
+    children, size = network.graph.children(name), len(network.domain(name))
+    if network.parents(name) or name in network.spouses or not all(child in graph for child in children):
+        return False
+    settings = (math.prod(len(network.domain(parent)) for parent in graph.parents(child)) for child in children)
+    # An exponent past `size` is too large already.
+    types = [len(network.domain(child)) ** min(count, size) for child, count in zip(children, settings, strict=True)]
+    return math.prod(sorted(types)[:-1]) <= size
 
 
 def _is_clique(graph: Graph, nodes: Collection[str]) -> bool:

@@ -5,9 +5,8 @@ inequalities as dimensions, whose rays are known, and cut it by the others in tu
 good side, and adds one between each two neighbouring rays that it parts.
 """
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from operator import mul
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from docalc.bounds.simplex import independent_rows, matrix_of
 from docalc.limits import Limit
 from docalc.network.factors import Array, objects
 
-RAYS = Limit("ray_steps", 3_000_000, "steps so far")
+RAYS = Limit("ray_steps", 10_000_000, "steps so far")
 
 
 class _Ray(NamedTuple):
@@ -42,28 +41,28 @@ def vertices(matrix: Array, costs: Array) -> list[tuple[Fraction, ...]]:
         inequality = inequalities[index].tolist()
         sides = [(sum(map(mul, inequality, ray.direction)), ray) for ray in rays]
         inside, outside = [side for side in sides if side[0] > 0], [side for side in sides if side[0] < 0]
-        steps += len(rays) * len(inequality) + len(inside) * len(outside)
-        RAYS.check(steps, "The search for a formula", "With data, the bounds are found as numbers.")
+        _require_few(steps := steps + len(rays) * len(inequality) + len(inside) * len(outside))
+        near = [(a, b) for a in inside for b in outside if (a[1].touches & b[1].touches).bit_count() >= len(matrix) - 1]
+        _require_few(steps := steps + len(near) * len(rays))
         kept = [_Ray(ray.direction, ray.touches | (side == 0) << index) for side, ray in sides if side >= 0]
-        rays = kept + [_Ray(new.direction, new.touches | 1 << index) for new in _between(inside, outside, rays)]
+        rays = kept + [_between(*a, *b, index) for a, b in near if _are_neighbours(a[1], b[1], rays)]
     return sorted(tuple(Fraction(y, t) for y in point) for (*point, t), _ in rays if t)
 
 
-def _between(inside: list[tuple[int, _Ray]], outside: list[tuple[int, _Ray]], rays: list[_Ray]) -> Iterator[_Ray]:
-    """Where the cut crosses the face of two neighbours: rays whose shared equalities no third one has."""
-    least = len(rays[0].direction) - 2
-    masks = [ray.touches for ray in rays]
-    for above, one in inside:
-        for below, other in outside:
-            shared = one.touches & other.touches
-            if shared.bit_count() >= least and _only_two_hold(masks, shared):
-                pairs = zip(one.direction, other.direction, strict=True)
-                yield _Ray(_reduced([above * b - below * a for a, b in pairs]), shared)
+def _require_few(steps: int) -> None:
+    RAYS.check(steps, "The search for a formula", "With data, the bounds are found as numbers.")
 
 
-def _only_two_hold(masks: Sequence[int], shared: int) -> bool:
-    holders = (mask for mask in masks if mask & shared == shared)
-    return next(itertools.islice(holders, 2, None), None) is None
+def _are_neighbours(one: _Ray, other: _Ray, rays: Sequence[_Ray]) -> bool:
+    """Whether no third ray has all the equalities that two share."""
+    shared = one.touches & other.touches
+    return sum(ray.touches & shared == shared for ray in rays) == 2
+
+
+def _between(above: int, one: _Ray, below: int, other: _Ray, cut: int) -> _Ray:
+    """The ray on a cut between two that are above and below it by these amounts."""
+    direction = [above * b - below * a for a, b in zip(one.direction, other.direction, strict=True)]
+    return _Ray(_reduced(direction), one.touches & other.touches | 1 << cut)
 
 
 def _reduced(direction: Sequence[int]) -> tuple[int, ...]:

@@ -49,7 +49,6 @@ def bounds(
 
     With `experiments`, each intervention that the quantity makes is a source too.
     """
-    _require_one_quantity(network, quantity)
     named = _named(network, quantity, sources, experiments)
     notes = [assumed_arcs(network, chance) for chance in chances_in(quantity)]
     notes += [f"Assumed for every unit: {listed(monotone)}."] * bool(monotone)
@@ -67,6 +66,8 @@ def bounds(
             certificates = tuple(_certificates(knowledge, ends))
     if interval.slack and not interval.is_point:
         notes.append(f"The bounds are valid, but may not be the narrowest: {interval.slack}.")
+        if not (network.data or network.defined or named) and _is_identifiable(network, quantity):
+            notes.append("The quantity is identifiable: identify(...) gives its formula.")
     if certificate and not certificates:
         notes.append("There is no certificate to show, since these bounds are not those of one program in numbers.")
     return Bounds(
@@ -91,6 +92,7 @@ def determined_value(network: Network, chance: Chance) -> Scalar | None:
 def _solved(
     network: Network, quantity: Expr, monotone: Sequence[Monotone], named: Sequence[Distribution]
 ) -> tuple[Knowledge, Interval, tuple[End, ...]]:
+    _require_one_quantity(network, quantity)
     quantity = _written_out(network, quantity, {})
     asked = {name for part in walk(quantity) if isinstance(part, Var) for name in (part.name, *dict(part.world))}
     knowledge = knowledge_of(network, asked, monotone, named)
@@ -103,6 +105,15 @@ def _identified(network: Network, quantity: Expr) -> Interval | None:
         return Interval(value := scalar(network, quantity), value) if network.data or network.defined else None
     except DocalcError:
         return None
+
+
+def _is_identifiable(network: Network, quantity: Expr) -> bool:
+    from docalc.questions.identification import identify_any
+
+    try:
+        return getattr(identify_any(network, quantity), "identifiable", None) is True
+    except DocalcError:
+        return False
 
 
 def _require_one_quantity(network: Network, quantity: Expr) -> None:
@@ -173,6 +184,6 @@ def _distribution(network: Network, source: Chance) -> Distribution:
 def _certificates(knowledge: Knowledge, ends: Sequence[End]) -> Iterator[Certificate]:
     for (name, sign), end in zip((("lower", 1), ("upper", -1)), ends, strict=False):
         if end.value is not None and end.optimum.solutions:
-            multiples = tuple((sign * m, *rest) for m, *rest in multiples_in(knowledge.responses, end.optimum))
+            multiples = tuple((sign * m, text, v) for m, text, v in multiples_in(knowledge.responses, end.optimum))
             constant = plain(sign * end.optimum.value - sum(multiple * value for multiple, _, value in multiples))
-            yield Certificate(name, tuple(types_in(knowledge.responses, end.optimum)), constant, multiples)  # type: ignore[arg-type]
+            yield Certificate(name, tuple(types_in(knowledge.responses, end.optimum)), constant, multiples)

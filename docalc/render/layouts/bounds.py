@@ -44,7 +44,7 @@ def _certificate(certificate: Certificate, values: Values, style: Style) -> Iter
     def number(value: Scalar) -> Math:
         return Math(str(values.exact(value)))
 
-    yield Line(f"The {certificate.end} bound is reached with these response types:", indent=1)
+    yield Line(f"The program reaches the {certificate.end} bound with these response types:", indent=1)
     yield Grid((), [(code(text, style), number(chance)) for text, chance in certificate.types], indent=2)
     yield Line("No response type lets it be passed, by this sum of what is known:", indent=1)
     rows = [(number(multiple), code(text, style), number(value)) for multiple, text, value in certificate.multiples]
