@@ -62,7 +62,8 @@ def _require_possible(evaluator: Evaluator, chance: Chance) -> None:
         raise UndefinedError(f"The condition is impossible: in the data, {given} has probability 0.")
 
 
-def _by_formula(evaluator: Evaluator, chance: Chance, noted: bool) -> Scalar:
+def formula_on_data(evaluator: Evaluator, chance: Chance) -> tuple[Tables, Formula, Formula]:
+    """For a simple probability without slots: the tables, its factorization, and its formula in those tables."""
     network = evaluator.network
     policies = {policy_name(network, policy): policy for policy in chance.policies}
     tables = evaluator.kept(("tables", *policies), lambda: _TablesAndPolicies(network, policies))
@@ -78,10 +79,17 @@ def _by_formula(evaluator: Evaluator, chance: Chance, noted: bool) -> Scalar:
         return substitute(formula, {plain: name for name, plain in unprimed.items()})
 
     factorization = factorized(network, chance)
+    return tables, factorization, map_terms(from_tables, factorization)
+
+
+def _by_formula(evaluator: Evaluator, chance: Chance, noted: bool) -> Scalar:
+    network = evaluator.network
+    policies = [policy_name(network, policy) for policy in chance.policies]
+    tables, factorization, formula = formula_on_data(evaluator, chance)
     if noted:
         written = text(factorization, {policy: policy for policy in policies})
         evaluator.note(f"By factorization: {Writer(network).write(chance)} = {written}.")
-    value = _first_defined(tables, map_terms(from_tables, factorization))
+    value = _first_defined(tables, formula, policies)
     for conflict in tables.conflicts:
         evaluator.note(conflict)
     return lowest_terms(value)
@@ -92,10 +100,10 @@ class _TablesAndPolicies(Tables):
 
     def __init__(self, network: Network, policies: dict[str, Policy]) -> None:
         super().__init__(network)
-        self.policies = policies
+        self._policies = policies
 
     def _read(self, wanted: Term) -> dict[States, Spread]:
-        if not (policy := wanted.do and self.policies.get(wanted.do[0].variable)):
+        if not (policy := wanted.do and self._policies.get(wanted.do[0].variable)):
             return super()._read(wanted)
         parents = [name.variable for name in wanted.given]
         return {(*row, 0): spread for row, spread in _rows(self.network, policy, parents).items()}
@@ -116,9 +124,9 @@ def _rows(network: Network, policy: Policy, parents: Sequence[str]) -> dict[Stat
     return rows
 
 
-def _first_defined(tables: _TablesAndPolicies, formula: Formula) -> Scalar:
+def _first_defined(tables: Tables, formula: Formula, policies: Sequence[str]) -> Scalar:
     """The formula's value, at the first choice of its arbitrary names for which the data have cases."""
-    regimes = dict.fromkeys(map(Name, tables.policies), 0)
+    regimes = dict.fromkeys(map(Name, policies), 0)
     arbitrary = sorted(free_names(formula).difference(regimes))
     choices = product(*(range(len(tables.network.domain(name.variable))) for name in arbitrary))
     errors = []
