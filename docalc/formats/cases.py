@@ -115,13 +115,11 @@ def from_csv(text: str, file: str) -> Cases:
         if not counted[line]:
             del counted[line]
     labels, codes = _coded(list(counted), separator, len(names), lambda line: place(line, top + 1))
-    filled = np.array([bool(label) for label in labels], bool)[codes].any(axis=1)
-    kept, repeats = (list(itertools.compress(part, filled.tolist())) for part in (counted, counted.values()))
-    columns = [
-        _column(name, labels, own) for name, own in zip(names, np.ascontiguousarray(codes[filled].T), strict=True)
-    ]
+    filled = np.flatnonzero(np.array(list(map(bool, labels)), bool)[codes].any(axis=1))
+    repeats = np.fromiter(counted.values(), np.int64)[filled].tolist()
+    columns = [_column(name, labels, own[filled]) for name, own in zip(names, codes.T, strict=True)]
     notices = [f"{file}: the header is taken to be {lines[top].strip()}."] * any(map(str.strip, lines[:top]))
-    return Cases(columns, repeats, lambda row: place(kept[row], top + 1), separator, tuple(notices))
+    return Cases(columns, repeats, lambda row: place(list(counted)[filled[row]], top + 1), separator, tuple(notices))
 
 
 def _records(lines: Iterable[str]) -> Iterator[str]:
@@ -168,7 +166,7 @@ def _coded(
 ) -> tuple[list[str], NDArray[np.intc]]:
     """Every label, and for each line a row of places among them."""
     known: dict[str, int] = defaultdict(itertools.count().__next__)
-    codes = np.empty((len(lines), width), np.intc)
+    codes = np.empty((len(lines), width), np.intc, order="F")
     for start in range(0, len(lines), _LINES_AT_ONCE):
         progress.report(f"reading row {start:,} of {len(lines):,}")
         some = lines[start : start + _LINES_AT_ONCE]

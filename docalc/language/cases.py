@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from docalc.algebra.scalars import Scalar, divide
+from docalc.algebra.scalars import Scalar, approximately, divide
 from docalc.errors import DocalcError, listed, suggestion
 from docalc.formats.cases import Cases, Column
 from docalc.limits import VALUES
@@ -40,7 +40,7 @@ class Heading(NamedTuple):
         return [name for name in (*self.of, *self.given, *self.do) if name not in self.fixed]
 
 
-def dataset(network: Network, heading: Heading, columns: Mapping[str, object], weights: Sequence[Scalar]) -> Dataset:
+def dataset(network: Network, heading: Heading, columns: Mapping[str, ArrayLike], weights: Sequence[Scalar]) -> Dataset:
     """The dataset with these columns of states, all of them for known variables."""
     names = [*heading.of, *heading.given, *heading.do]
     if twice := [name for name in dict.fromkeys(names) if names.count(name) > 1]:
@@ -151,7 +151,7 @@ def _states(network: Network, cases: Cases, column: Column, name: str) -> NDArra
             states.append(domain.state(label, name))
         except DocalcError as error:
             raise cases.refusal(column, code, error.message) from None
-    return np.array(states, np.int32)[column.codes]
+    return np.array(states, np.int32).take(column.codes)
 
 
 def _fault(label: str) -> str | None:
@@ -188,7 +188,7 @@ def _weights(cases: Cases, column: Column | None) -> Sequence[Scalar]:
 def _rescaled(network: Network, table: Dataset) -> Dataset:
     """Probabilities that were rounded, so that they sum nearly to 1, divided by their sum."""
     sums = table.margin(table.given + table.do, {})
-    if all(found == 1 for found in sums.values()) or any(abs(found - 1) > _ROUNDING for found in sums.values()):
+    if not 0 < max((abs(approximately(found) - 1) for found in sums.values()), default=0) <= _ROUNDING:
         return table
     network.notify("The probabilities in these data sum nearly to 1, so they were divided by their sum.")
     strata = map(tuple, table.rows[:, len(table.of) :].tolist())

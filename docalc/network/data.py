@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from docalc import progress
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, divide, is_zero, lowest_terms, parameters, sign, substitute, total
 from docalc.errors import DocalcError, UndefinedError
@@ -79,11 +80,13 @@ class Dataset:
         strata: dict[States, dict[States, Scalar]] = defaultdict(dict)
         for states, weight in self.margin([*conditions, *of], values).items():
             strata[states[: len(conditions)]][states[len(conditions) :]] = weight
-        sizes = {stratum: total(cells.values()) for stratum, cells in strata.items()}
-        return {
-            stratum: {states: divide(weight, sizes[stratum]) for states, weight in cells.items()}
-            for stratum, cells in strata.items()
-        }
+        for done, cells in enumerate(strata.values()):
+            if done % 10_000 == 9_999:
+                progress.report(f"stratum {done + 1:,} of {len(strata):,}")
+            size = total(cells.values()) if len(cells) > 1 else None
+            for states, weight in cells.items():
+                cells[states] = 1 if size is None else divide(weight, size)
+        return dict(strata)
 
     def check(self, network: Network) -> None:
         """Refuses weights that are neither counts nor probabilities, at the parameters' present values."""

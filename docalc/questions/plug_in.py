@@ -142,6 +142,8 @@ class Tables:
             where = described(self.network, (name.variable for name in conditions), stratum)
             raise EmptyStratumError(f"The data have no case with {where}, so {text(wanted, {})} is undefined there.")
         known = self._states([name for name in wanted.of if name not in loose], at)
+        if not loose:
+            return {(): self.conditional(wanted)[stratum].get(known, 0)}
         return self._index(wanted, loose).get(stratum + known, {})
 
     def _index(self, wanted: Term, loose: tuple[Name, ...]) -> dict[States, Spread]:

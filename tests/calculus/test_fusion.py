@@ -85,6 +85,11 @@ def test_one_source_gives_the_verdict_of_identify():
             "P(y | do(x), S=0) from P(Y, Z | do(X), S=1), P(Z | S=0)",
             "sum_{z} P(z | S=0) P(y | do(x), S=1, z)",
         ),
+        (
+            "var S in {0, 1}; S -> X -> Y",
+            "E[Y | S=0] from P(Y | X, S=1), P(X | S=0)",
+            "sum_{x} P(x | S=0) P(y | S=1, x)",
+        ),
         ("X -> Y", "P(y) from P(Y | X), P(X)", "sum_{x} P(x) P(y | x)"),
         ("X -> Y", "P(x, y) from P(Y | X), P(X)", "P(x) P(y | x)"),
         ("var X in {0, 1}; X -> Y; X <-> Y", "P(y | do(X=1)) from P(Y | do(X=1))", "P(y | do(X=1))"),

@@ -81,7 +81,7 @@ class Splitter(Moves):
         """The chain rule, with the outcomes of one source last, and before them what another source sees of it."""
         above = self.masks.ancestors(goal.of | goal.given, goal.do & ~self.seen) & ~goal.given & ~goal.do
         above |= self.masks.ancestors(goal.do) & ~goal.given & ~goal.do
-        splits = {}
+        splits: dict[tuple[int, int], None] = {}
         for source in self._sources:
             last = goal.of & source.goal.of
             for other in (*(other.goal.of for other in self._sources), self.seen) if last else ():
