@@ -84,6 +84,7 @@ def test_the_factorisation_and_the_pushed_sums_can_be_checked():
         (KIDNEY, "sum_{z} P(y | x, z) P(z)"),
         (KIDNEY, "P(y | x or z)"),
         (KIDNEY, "P(Y_{X=1}=1 | X=0)"),
+        (KIDNEY, "P(y | do(X := Z))"),
         (FRONT_DOOR, "P(y | do(x))"),
         (SQUAD, "P(Dead_{A=0}=1 | dead)"),
         (SQUAD, "E[Dead_{A=1} - Dead_{A=0}]"),
@@ -97,6 +98,11 @@ def test_data_counterfactuals_and_policies(text, question):
     assert explanation.to_json()["result"] == model.ask(question).to_json()
 
 
+def test_an_inner_where_is_named_in_its_part():
+    parts = quiet("P(a) = p").explain("(P(a) where p = 1) - P(a)").parts
+    assert [part.title for part in parts] == ["(P(a) where p = 1)", "P(a)", ""]
+
+
 def test_counts_are_shown():
     assert "81/87" in str(quiet(KIDNEY).explain("P(y | do(x))"))
 
@@ -104,7 +110,7 @@ def test_counts_are_shown():
 def test_the_three_steps_of_a_counterfactual():
     steps = steps_of(quiet(SQUAD).explain("P(Dead_{A=0}=1 | dead)"))
     assert [step.sentence.partition(".")[0] for step in steps[:3]] == ["Abduction", "Action", "Prediction"]
-    assert steps[0].columns == ("Court", "Nervous", "P(Court, Nervous | dead)")
+    assert steps[0].columns == ("Court", "P(Court | dead)")
 
 
 def test_a_large_model_is_told_briefly():

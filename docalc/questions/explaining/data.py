@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, lowest_terms
 from docalc.answers.explanation import Chain, Step
+from docalc.calculus.counterfactuals import policy_name
 from docalc.calculus.fusion.sources import gives, unfixed
-from docalc.errors import UndefinedError
+from docalc.errors import DocalcError, UndefinedError
 from docalc.formula.text import text, word
-from docalc.formula.tree import Formula, Name, Product, Ratio, Sum, Term, free_names
+from docalc.formula.tree import Formula, Name, Product, Ratio, Sum, Term, free_names, variables
 from docalc.network.expressions import Chance, Mean
 from docalc.network.writing import Writer
+from docalc.questions.conjunctions import in_simple_terms
+from docalc.questions.counterfactual_data import formula_on_data
 from docalc.questions.data import question_of, tables_of
 from docalc.questions.evaluation import Evaluator
 from docalc.questions.explaining.numbers import LONGEST_WORKING, MOST_ROWS, bracketed, chain, is_short
@@ -35,9 +38,7 @@ def from_data(evaluator: Evaluator, chance: Chance, value: Scalar) -> Iterator[S
     if isinstance(formula, Term) and not loose and not question.targets and formula.free <= at.keys():
         yield Step("Read it from the data.", (chain(title, _counts(tables, formula, at), value=value),))
         return
-    terms = list(dict.fromkeys(_terms(formula, frozenset())))
-    for term, bound in terms if len(terms) <= _MOST_TERMS else ():
-        yield _read(tables, term, {name: state for name, state in at.items() if name not in bound})
+    yield from _readings(tables, formula, at)
     if not free_names(formula) <= {*at, *loose}:
         yield Step("Put in the numbers, at any values of the names that are left.", (chain(title, value=value),))
     elif not loose:
@@ -50,6 +51,36 @@ def from_data(evaluator: Evaluator, chance: Chance, value: Scalar) -> Iterator[S
         take = "Weigh each value by its chance" if isinstance(chance, Mean) else "Add the rows that fit"
         divide = ", and divide by the chance of the condition" * bool(question.conditions)
         yield Step(f"{take}{divide}.", (chain(title, value=value),))
+
+
+def across_worlds_from_data(evaluator: Evaluator, chance: Chance, value: Scalar) -> Iterator[Step]:
+    """Like `from_data`, for a counterfactual or a policy."""
+    writer, simple = Writer(evaluator.network), in_simple_terms(evaluator.network, chance)
+    title = writer.write(chance)
+    if not isinstance(simple, Chance):
+        yield Step("Put it together from simpler probabilities.", (chain(title, writer.write(simple), value=value),))
+        return
+    try:
+        tables, factorization, formula = formula_on_data(evaluator, simple)
+    except DocalcError:
+        yield Step("No formula gives it, but on these data its bounds meet.", (chain(title, value=value),))
+        return
+    policies = [policy_name(evaluator.network, policy) for policy in simple.policies]
+    letters, at = {policy: policy for policy in policies}, dict.fromkeys(map(Name, policies), 0)
+    yield Step("Split it into plain interventions.", (Chain((title, text(factorization, letters))),))
+    if formula != factorization:
+        yield Step("The graph turns these into terms that the data give.", (Chain((title, text(formula, letters))),))
+    yield from _readings(tables, formula, {})
+    working = _working(tables, formula, at) if free_names(formula) <= at.keys() else None
+    yield Step("Put in the numbers.", (chain(title, working, value=value),))
+
+
+def _readings(tables: Tables, formula: Formula, at: At) -> Iterator[Step]:
+    """A table for each term, if they are few. The term of a policy is no part of the data."""
+    found = dict.fromkeys(_terms(formula, frozenset()))
+    terms = [(term, bound) for term, bound in found if variables(term.do) <= tables.network.variables.keys()]
+    for term, bound in terms if len(terms) <= _MOST_TERMS else ():
+        yield _read(tables, term, {name: state for name, state in at.items() if name not in bound})
 
 
 def _terms(formula: Formula, bound: frozenset[Name]) -> Iterator[tuple[Term, frozenset[Name]]]:

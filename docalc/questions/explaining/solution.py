@@ -4,6 +4,7 @@ import itertools
 import math
 from dataclasses import replace
 
+from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar
 from docalc.answers.base import Answer
 from docalc.answers.explanation import Explanation, Part, Step
@@ -16,17 +17,20 @@ from docalc.network.expressions import (
     Expr,
     Op,
     Summation,
+    Where,
     filled,
     is_counterfactual,
 )
 from docalc.network.network import Network
+from docalc.network.parameters import Binding
 from docalc.network.writing import Writer
 from docalc.questions.evaluation import Evaluator, Slots
-from docalc.questions.explaining.data import from_data
+from docalc.questions.explaining.data import across_worlds_from_data, from_data
 from docalc.questions.explaining.numbers import LONGEST_WORKING, MOST_ROWS, chain, is_short
 from docalc.questions.explaining.posteriors import Posterior, last_sentence, targets
 from docalc.questions.explaining.worlds import three_steps
 from docalc.questions.interventions import ways
+from docalc.syntax.spelling import spell_name
 
 _MOST_PARTS = 4
 
@@ -60,12 +64,30 @@ class _Narrator(Evaluator):
         self.untold: dict[str, Scalar] = {}
         self._writer = Writer(network)
         self._open: list[Chance] = []
+        self._supposed: tuple[str, ...] = ()
 
     def value(self, quantity: Expr, slots: Slots) -> Scalar:
+        if isinstance(quantity, Where):
+            return self.kept(("told", id(quantity), *slots.items()), lambda: self._told_where(quantity, slots))
         if not isinstance(quantity, Chance):
             return super().value(quantity, slots)
         asked = _filled(quantity, slots)
         return self.kept(("told", asked), lambda: self._told(quantity, asked, slots))
+
+    def _told_where(self, where: Where, slots: Slots) -> Scalar:
+        outer = self._supposed
+        self._supposed += tuple(
+            f"{spell_name(c.name)} = {written(c.value)}" if isinstance(c, Binding) else c.statement(self._writer)
+            for c in where.changes
+        )
+        try:
+            return super().value(where, slots)
+        finally:
+            self._supposed = outer
+
+    def _title(self, chance: Chance) -> str:
+        text = self._writer.write(chance)
+        return f"({text} where {', '.join(self._supposed)})" if self._supposed else text
 
     def _told(self, chance: Chance, asked: Chance, slots: Slots) -> Scalar:
         self._open.append(asked)
@@ -74,16 +96,15 @@ class _Narrator(Evaluator):
         finally:
             self._open.pop()
         if self.network.data and len(self.parts) < _MOST_PARTS:
-            self.parts.append((self._writer.write(asked), self._on_data(asked, value)))
+            self.parts.append((self._title(asked), self._on_data(asked, value)))
         elif self.network.data:
-            self.untold[self._writer.write(asked)] = value
+            self.untold[self._title(asked)] = value
         return value
 
     def _on_data(self, asked: Chance, value: Scalar) -> list[Step]:
-        if asked.policies or is_counterfactual(asked):
-            sentence = "The graph reduces this to the probabilities above, each of one world. derive(...) shows how."
-            return [Step(sentence, (chain(self._writer.write(asked), value=value),))]
         way = replace(asked, do=ways(self.network, asked.do)[0])
+        if asked.policies or is_counterfactual(asked):
+            return list(across_worlds_from_data(self, way, value))
         return list(from_data(self, way, value))
 
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
@@ -97,14 +118,14 @@ class _Narrator(Evaluator):
         except ImpossibleError:
             raise UndefinedError("The condition is impossible.") from None
         if value is None:
-            value = self.untold[self._writer.write(asked)] = super().posed(pose, chance, slots)
+            value = self.untold[self._title(asked)] = super().posed(pose, chance, slots)
         return value
 
     def _across_worlds(self, pose: Pose, asked: Chance) -> Scalar | None:
         if len(self.parts) >= _MOST_PARTS:
             return None
         value, steps = three_steps(self.network, pose, asked)
-        self.parts.append((self._writer.write(asked), steps))
+        self.parts.append((self._title(asked), steps))
         return value
 
     def _in_one_world(self, pose: Pose, asked: Chance, unfilled: Chance) -> Scalar | None:
@@ -115,7 +136,7 @@ class _Narrator(Evaluator):
             if len(self.parts) >= _MOST_PARTS:
                 return None
             posterior = Posterior(self.network, pose, asked)
-            title = self._writer.write(replace(asked, of=unfilled.of))
+            title = self._title(replace(asked, of=unfilled.of))
             self.parts.append((title, [*posterior.steps, Step(last_sentence(asked))]))
             return posterior, self.parts[-1][1]
 

@@ -69,15 +69,17 @@ def _by_background(pose: Pose, names: list[str], chance: Chance) -> tuple[dict[C
 
 
 def _abduction(writer: Writer, chance: Chance, background: list[str]) -> str:
-    shared = f"All worlds share the background{': ' * bool(background)}{listed(background, most=8)}."
+    shared = (
+        f"The outcome rests on a background that all worlds share{': ' * bool(background)}{listed(background, most=8)}."
+    )
     if not chance.given:
         return f"Abduction. {shared} Nothing is observed, so it keeps its stated chances."
     return f"Abduction. {shared} Update it on {writer.listing(chance.given)}."
 
 
 def _actions(network: Network, chance: Chance) -> Iterator[Step]:
-    writer = Writer(network)
+    writer = Writer(network, short=False)
     for world in dict.fromkeys(part.world for part in walk(*chance.of, *chance.given) if isinstance(part, Var)):
         if world:
             settings = writer.listing(Op("=", (Var(name), value)) for name, value in world)
-            yield Step(f"Action. The world with {settings} {arcs_cut(network, [name for name, _ in world])}")
+            yield Step(f"Action. Setting {settings} {arcs_cut(network, [name for name, _ in world])}")
