@@ -14,14 +14,13 @@ from docalc.bounds.polynomials import Cell, Pattern, Polynomial, States, Term, c
 from docalc.errors import DocalcError
 from docalc.graph import Graph
 from docalc.inference.tables import table
-from docalc.limits import Limit
+from docalc.limits import ROWS
 from docalc.network.diagrams import Diagrams, defined
 from docalc.network.domains import Value
 from docalc.network.expressions import Const, Expr, Var
 from docalc.network.factors import Array
 from docalc.network.network import Network
 
-TYPES = Limit("response_types", 70_000, "response types")
 ADVICE = "Merge some values, or leave out some variables."
 
 
@@ -166,7 +165,7 @@ class Responses:
                 if chance:
                     branch, share = ((*held, state), cells, patterns), weight if chance == 1 else weight * chance
                     following[branch] = following[branch] + share if branch in following else share
-            TYPES.check(len(following), "This linear program, as far as it was counted,", ADVICE)
+            ROWS.check(len(following), "The table of responses behind this program, as far as it was listed,", ADVICE)
         return following
 
     def _outcomes(self, node: _Node, setting: States, read: Pattern) -> list[tuple[int, Pattern]]:
