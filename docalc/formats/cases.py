@@ -174,7 +174,8 @@ def _coded(
         # Most files have no quotes and no odd lines, and splitting them takes half the time of parsing.
         is_plain = '"' not in joined and set(map(str.count, some, itertools.repeat(separator))) == {width - 1}
         cells = joined.split(separator) if is_plain else _parsed(some, separator, width, place)
-        codes[start : start + len(some)] = np.fromiter(map(known.__getitem__, cells), np.intc).reshape(-1, width)
+        found = np.fromiter(map(known.__getitem__, cells), np.intc, len(cells))
+        codes[start : start + len(some)] = found.reshape(-1, width)
     return [label.strip() for label in known], codes
 
 
@@ -201,4 +202,6 @@ def _parsed(lines: Sequence[str], separator: str, width: int, place: Callable[[s
 def _column(name: str, labels: Sequence[str], codes: NDArray[np.intc]) -> Column:
     """The column with only the labels that it uses."""
     used = np.bincount(codes, minlength=len(labels)) > 0
-    return Column(name, list(itertools.compress(labels, used.tolist())), (np.cumsum(used, dtype=np.intc) - 1)[codes])
+    return Column(
+        name, list(itertools.compress(labels, used.tolist())), (np.cumsum(used, dtype=np.intc) - 1).take(codes)
+    )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from docalc.algebra.scalars import Scalar, approximately, divide
+from docalc.algebra.scalars import Scalar, divide
 from docalc.errors import DocalcError, listed, suggestion
 from docalc.formats.cases import Cases, Column
 from docalc.limits import VALUES
@@ -141,17 +141,30 @@ def _states(network: Network, cases: Cases, column: Column, name: str) -> NDArra
             mend = f"Remove such rows, or declare it as a value: var {spell_name(name)} in {{...}}. {_SELECT}"
             raise cases.refusal(column, code, f"{fault}. {mend}")
     if is_open:
-        network.declare(name, _domain_of(labels))
-        words = [value for value in network.domain(name).values if isinstance(value, str)]
-        if 0 < len(words) < len(network.domain(name)):
-            network.notify(f"The column {name} has numbers, and also {listed(words)}. Each is a value of its own.")
+        _declare(network, name, labels)
     domain, states = network.domain(name), []
     for code, label in enumerate(labels):
         try:
             states.append(domain.state(label, name))
         except DocalcError as error:
-            raise cases.refusal(column, code, error.message) from None
+            raise cases.refusal(
+                column, code, f"{error.message} All its values can be declared with var, before any data."
+            ) from None
     return np.array(states, np.int32).take(column.codes)
+
+
+def _declare(network: Network, name: str, labels: Sequence[str]) -> None:
+    """Gives a variable the values of its column, and tells of what may be a slip."""
+    network.declare(name, domain := _domain_of(labels))
+    words = [value for value in domain.values if isinstance(value, str)]
+    if 0 < len(words) < len(domain):
+        network.notify(f"The column {name} has numbers, and also {listed(words)}. Each is a value of its own.")
+    if not domain.is_boolean and (others := sorted(set(labels).difference(domain.labels))):
+        first = domain.labels[domain.state(others[0], name)]
+        network.notify(
+            f"In the column {name}, spellings such as {first} and {others[0]} are read as one value. "
+            f"To keep them apart, declare the values first: var {spell_name(name)} in {{...}}."
+        )
 
 
 def _fault(label: str) -> str | None:
@@ -188,7 +201,7 @@ def _weights(cases: Cases, column: Column | None) -> Sequence[Scalar]:
 def _rescaled(network: Network, table: Dataset) -> Dataset:
     """Probabilities that were rounded, so that they sum nearly to 1, divided by their sum."""
     sums = table.margin(table.given + table.do, {})
-    if not 0 < max((abs(approximately(found) - 1) for found in sums.values()), default=0) <= _ROUNDING:
+    if not 0 < max((abs(Fraction(found) - 1) for found in sums.values()), default=0) <= _ROUNDING:
         return table
     network.notify("The probabilities in these data sum nearly to 1, so they were divided by their sum.")
     strata = map(tuple, table.rows[:, len(table.of) :].tolist())

@@ -95,6 +95,13 @@ def test_values_are_found_in_order_unless_they_were_declared(load):
     assert cells(load("region\nNA\neu\n", 'var Region in {EU, NA}; data("{}")')) == {("eu",): 1, ("na",): 1}
 
 
+def test_values_that_differ_in_case_are_merged_with_a_notice_unless_declared(load):
+    content = "Gene\nAA\nAa\naa\n"
+    assert load(content, notices=(notices := [])).variables == {"Gene": ("AA",)}
+    assert "AA and Aa are read as one value" in notices[0]
+    assert load(content, 'var Gene in {AA, Aa, aa}; data("{}")').ask("P(Gene=Aa)").exact == Fraction(1, 3)
+
+
 def test_a_declared_variable_is_no_column_of_weights(load):
     assert cells(load("X,N\na,1\na,0\n", 'X -> N; data("{}")')) == {("a", "0"): 1, ("a", "1"): 1}
 
