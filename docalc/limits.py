@@ -41,16 +41,46 @@ def set_limit(name: str, most: int) -> None:
     LIMITS[name].most = most
 
 
+# Text and files
 NESTING = Limit("nesting", 60, "levels")
 DIGITS = Limit("digits", 100_000, "digits")
 VALUES = Limit("values", 100_000, "values")
 STATEMENTS = Limit("statements", 200_000, "statements")
 FILE_BYTES = Limit("file_bytes", 200_000_000, "bytes")
+FILES = Limit("files", 200, "files")
+TABLE_DIGITS = Limit("table_digits", 500_000_000, "digits in one table")
+
+# Probabilities
 CASES = Limit("cases", 300_000, "cases to tell apart")
+WAYS = Limit("ways", 256, "ways to make it true")
 ROWS = Limit("rows", 20_000, "rows")
 CELLS = Limit("cells", 10_000_000, "cells in one table")
 OPERATIONS = Limit("operations", 500_000_000, "multiplications")
+STRATA = Limit("strata", 1_000_000, "strata")
+
+# Symbols
 TERMS = Limit("terms", 1_000, "terms")
 STEPS = Limit("steps", 100_000, "symbolic multiplications")
-WAYS = Limit("ways", 256, "ways to make it true")
-FILES = Limit("files", 200, "files")
+DEGREE = Limit("degree", 200, "in degree")
+LIMIT_SIZE = Limit("lim_size", 60, "operations in a formula with exp, log or roots")
+
+# Graphs
+LISTED = Limit("listed", 1_000, "items in a list")
+FRONT_DOORS = Limit("front_doors", 10_000, "sets met again")
+DRAWN = Limit("drawn", 1_200, "nodes and edges")
+
+# The do-calculus
+ANCESTORS = Limit("ancestors", 25_000, "variables that bear on it")
+PLANNING = Limit("planning", 5_000_000, "terms times variables")
+FORMULA_NAMES = Limit("formula_names", 50_000, "names in one formula")
+DERIVATION = Limit("derivation", 100_000, "terms times variables")
+WITNESS_CELLS = Limit("witness_cells", 20_000, "cells in its observed distribution")
+RANDOM_CELLS = Limit("random_cells", 100_000, "cells in one table")
+SEARCH = Limit("search", 5_000, "terms in a search for a formula")
+
+# Bounds
+TYPES = Limit("response_types", 70_000, "response types")
+EQUATIONS = Limit("equations", 200, "equations")
+ENTRIES = Limit("program_entries", 5_000_000, "entries in its matrix")
+RAYS = Limit("ray_steps", 10_000_000, "steps so far")
+FORMULA_TERMS = Limit("bound_terms", 200, "terms")

@@ -10,9 +10,7 @@ from docalc.algebra.printing import written
 from docalc.algebra.ring import Ring, TooManyTermsError
 from docalc.algebra.scalars import Scalar, divide, is_rational, is_zero, lowest_terms, parameters, plain, substitute
 from docalc.errors import DocalcError, UndefinedError
-from docalc.limits import Limit
-
-LIMIT_SIZE = Limit("lim_size", 60, "operations in a formula with exp, log or roots")
+from docalc.limits import LIMIT_SIZE
 
 _CORNERED = (sympy.Abs, sympy.Min, sympy.Max, sympy.floor)
 # Factoring takes many seconds on polynomials much longer than this.

@@ -19,9 +19,7 @@ from docalc import progress
 from docalc.algebra.ring import Ring, TooManyTermsError
 from docalc.algebra.scalars import Rational, Scalar, is_rational, plain
 from docalc.algebra.symbols import steps_in
-from docalc.limits import DIGITS, Limit
-
-DEGREE = Limit("degree", 200, "in degree")
+from docalc.limits import DEGREE, DIGITS
 
 Univariate: TypeAlias = Any
 

@@ -19,9 +19,7 @@ from docalc.bounds.polynomials import Polynomial, Term
 from docalc.bounds.program import Block, Program
 from docalc.bounds.simplex import independent_rows, matrix_of
 from docalc.bounds.vertices import vertices
-from docalc.limits import Limit
-
-FORMULA_TERMS = Limit("bound_terms", 200, "terms")
+from docalc.limits import FORMULA_TERMS
 
 
 class _Piece(NamedTuple):

@@ -24,12 +24,8 @@ from docalc.bounds.knowledge import Fact, Knowledge
 from docalc.bounds.polynomials import ONE, Cell, Polynomial, Term, cells_in, combination, is_linear, multiplied
 from docalc.bounds.responses import ADVICE, Responses
 from docalc.bounds.simplex import InfeasibleError, Simplex, Solution, independent_rows, whole
-from docalc.limits import Limit
+from docalc.limits import ENTRIES, EQUATIONS, TYPES
 from docalc.network.factors import Array
-
-TYPES = Limit("response_types", 70_000, "response types")
-EQUATIONS = Limit("equations", 200, "equations")
-ENTRIES = Limit("program_entries", 5_000_000, "entries in its matrix")
 
 Member = TypeVar("Member", bound=Hashable)
 

@@ -14,10 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from docalc.bounds.simplex import independent_rows, matrix_of
-from docalc.limits import Limit
+from docalc.limits import RAYS
 from docalc.network.factors import Array, objects
-
-RAYS = Limit("ray_steps", 10_000_000, "steps so far")
 
 
 class _Ray(NamedTuple):

@@ -21,10 +21,8 @@ from docalc.formula.tree import Formula, Name, Product, Sum, Term, substitute, s
 from docalc.graph import Graph
 from docalc.graph.adjustment import adjustment
 from docalc.graph.frontdoor import front_doors
-from docalc.limits import NESTING, Limit
+from docalc.limits import DERIVATION, NESTING
 from docalc.syntax.spelling import spell_name
-
-DERIVATION = Limit("derivation", 100_000, "terms times variables")
 
 # Making a hedge minimal takes a descent for each of its nodes.
 _HUGE_HEDGE = 400

@@ -12,9 +12,7 @@ from typing import NamedTuple
 
 from docalc.formula.tree import Name, Term
 from docalc.graph import Graph
-from docalc.limits import Limit
-
-ANCESTORS = Limit("ancestors", 25_000, "variables that bear on it")
+from docalc.limits import ANCESTORS
 
 
 class Goal(NamedTuple):

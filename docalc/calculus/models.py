@@ -8,13 +8,11 @@ from itertools import count, pairwise
 import numpy as np
 
 from docalc.graph import Graph
-from docalc.limits import Limit
+from docalc.limits import RANDOM_CELLS
 from docalc.network.domains import Domain
 from docalc.network.entries import Entries
 from docalc.network.factors import Factor, objects
 from docalc.network.network import Network
-
-RANDOM_CELLS = Limit("random_cells", 100_000, "cells in one table")
 
 
 def numbered(size: int) -> Domain:

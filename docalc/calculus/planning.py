@@ -12,10 +12,7 @@ from typing import NamedTuple
 from docalc import progress
 from docalc.calculus.masks import Goal
 from docalc.calculus.moves import Move, Moves
-from docalc.limits import Limit
-
-FORMULA_NAMES = Limit("formula_names", 50_000, "names in one formula")
-PLANNING = Limit("planning", 5_000_000, "terms times variables")
+from docalc.limits import FORMULA_NAMES, PLANNING
 
 # Trying the other moves on a goal with n ancestors takes an effort of about n squared.
 _MOST_ANCESTORS = 20

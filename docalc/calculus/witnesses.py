@@ -16,12 +16,10 @@ from docalc.calculus.identification import Hedge
 from docalc.calculus.models import mirrored, numbered, outline, random_table, with_causes
 from docalc.formula.tree import Term, variables
 from docalc.graph import Graph
-from docalc.limits import Limit
+from docalc.limits import WITNESS_CELLS
 from docalc.network.expressions import Const, Expr, Op, Var, operation
 from docalc.network.mechanisms import Bernoulli, Equation
 from docalc.network.network import Network
-
-WITNESS_CELLS = Limit("witness_cells", 20_000, "cells in its observed distribution")
 
 _FAIR, _RARE = Bernoulli(Const(Fraction(1, 2))), Bernoulli(Const(Fraction(1, 10)))
 # How many of the other edges each further try for a conditional question puts to use.

@@ -11,9 +11,6 @@ from typing import Literal, NamedTuple
 
 from docalc.graph import Graph
 from docalc.graph.paths import Path
-from docalc.limits import Limit
-
-DRAWN = Limit("drawn", 1_200, "nodes and edges")
 
 Mark = Literal["plain", "aside", "cut", "open", "blocked"]
 # Blue and vermilion are told apart with any kind of colour vision.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from docalc.errors import DocalcError
-from docalc.formats.diagram import COLOURS, DRAWN, SHADE, Diagram, Edge
+from docalc.formats.diagram import COLOURS, SHADE, Diagram, Edge
 from docalc.formats.dot import dot_name
 from docalc.formats.placement import (
     Oval,
@@ -19,6 +19,7 @@ from docalc.formats.placement import (
     point_on,
     runs_sideways,
 )
+from docalc.limits import DRAWN
 from docalc.syntax.spelling import quoted
 
 _POINTS_IN_AN_INCH = 72

@@ -15,9 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docalc.errors import DocalcError
-from docalc.limits import DIGITS, Limit
+from docalc.limits import DIGITS, TABLE_DIGITS
 
-TABLE_DIGITS = Limit("table_digits", 500_000_000, "digits in one table")
 TOLERANCE = Fraction(1, 1000)
 
 # A longer exponent would ask for a number far larger than the file.

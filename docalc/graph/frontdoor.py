@@ -13,9 +13,7 @@ from docalc.graph.graph import Graph, Nodes
 from docalc.graph.search import passing, reachable
 from docalc.graph.separation import Set
 from docalc.graph.separators import Separation, incomparable_sets
-from docalc.limits import Limit
-
-FRONT_DOORS = Limit("front_doors", 10_000, "sets met again")
+from docalc.limits import FRONT_DOORS
 
 
 def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: Nodes = ()) -> Iterator[Set]:

@@ -6,7 +6,6 @@ from functools import partial
 
 from docalc.answers.identification import Estimand, Obstacle
 from docalc.calculus.fusion.identification import Fusion
-from docalc.calculus.fusion.search import SEARCH
 from docalc.calculus.fusion.sources import fixed, gives
 from docalc.calculus.identification import book_name
 from docalc.errors import DocalcError, listed
@@ -14,6 +13,7 @@ from docalc.formula.letters import Letters
 from docalc.formula.text import text
 from docalc.formula.tree import Formula, Name, Term, substitute, term, terms, variables
 from docalc.graph import Graph
+from docalc.limits import SEARCH
 from docalc.network.expressions import Chance, is_counterfactual
 from docalc.network.network import Network
 from docalc.questions.formulas import graph_notes, letters_in, term_of

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from docalc import progress
-from docalc.limits import Limit
-
-LISTED = Limit("listed", 1_000, "items in a list")
+from docalc.limits import LISTED
 
 Item = TypeVar("Item")
 

@@ -15,11 +15,9 @@ from docalc.calculus.fusion.sources import gives, unfixed
 from docalc.errors import UndefinedError
 from docalc.formula.text import text
 from docalc.formula.tree import Formula, Name, Ratio, Sum, Term, factors, free_names, substitute, term, variables
-from docalc.limits import Limit
+from docalc.limits import STRATA
 from docalc.network.data import Dataset, States, described
 from docalc.network.network import Network
-
-STRATA = Limit("strata", 1_000_000, "strata")
 
 At: TypeAlias = Mapping[Name, int]
 Spread: TypeAlias = dict[States, Scalar]

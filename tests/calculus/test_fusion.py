@@ -6,10 +6,10 @@ import pytest
 
 from docalc import progress
 from docalc.calculus.fusion.identification import Fusion
-from docalc.calculus.fusion.search import SEARCH
 from docalc.calculus.fusion.sources import gives
 from docalc.calculus.identification import Identification
 from docalc.formula.tree import term, terms
+from docalc.limits import SEARCH
 from tests.asking import quiet, refusal
 from tests.calculus.fusion_problems import derivable, experiments_problem, random_problem
 from tests.calculus.oracle import RandomModel, random_question

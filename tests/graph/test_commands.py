@@ -4,8 +4,8 @@ import pytest
 
 from docalc import DocalcError, Model
 from docalc.graph.statements import statements
+from docalc.limits import LISTED
 from docalc.questions import adjustment
-from docalc.questions.listing import LISTED
 from tests.graph.oracle import is_open, random_ends, random_graphs, some, subsets
 
 STUDY = "A -> X, Z; B -> Z, Y; Z -> X, Y; X -> M -> Y; M -> D; X -> K; Y -> S; I -> X"

@@ -25,9 +25,7 @@ from docalc.calculus.fusion.sources import Pinned, Pins, Source, composed, pins_
 from docalc.calculus.masks import Goal, Masks, members
 from docalc.calculus.moves import Law, Move, conditionals
 from docalc.formula.tree import variables
-from docalc.limits import Limit
-
-SEARCH = Limit("search", 5_000, "terms in a search for a formula")
+from docalc.limits import SEARCH
 
 
 class _Known(NamedTuple):
