@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import docalc
+from docalc.limits import LIMITS
 from docalc.render.errors import error_text
 
 ROOT = Path(__file__).parent.parent
@@ -52,3 +53,8 @@ def test_python_examples(page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_table_of_limits_is_whole_and_current():
+    rows = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", (ROOT / "docs/limits.md").read_text(encoding="utf-8"), re.M)
+    assert rows == [(name, f"{limit.most:,}") for name, limit in LIMITS.items()]
