@@ -90,7 +90,9 @@ class Planner:
         return self._scheduled(self._smallest_first())
 
     def improved(self, plan: Plan) -> Plan:
-        """The cheapest of this plan and of some by min-fill."""
+        """The cheapest of this plan and, if it is costly, of some by min-fill."""
+        if not plan.is_costly:
+            return plan
         draw, count = random.Random(0), len(self._scopes)
         for spent in range(min(_MOST_ROUNDS, 1 + _MOST_PLANNED_VARIABLES // count)):
             hopeless = spent > 1 and plan.cost > 1000 * OPERATIONS.most

@@ -118,11 +118,10 @@ def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Al
     return {**allowed, **renumbered}
 
 
-def planned(factors: Sequence[Factor], keep: Sequence[Hashable], thorough: bool = True) -> Plan:
+def planned(factors: Sequence[Factor], keep: Sequence[Hashable]) -> Plan:
     """A plan for these factors."""
     planner = Planner(factors, keep)
-    plan = planner.quick()
-    return planner.improved(plan) if thorough and plan.is_costly else plan
+    return planner.improved(planner.quick())
 
 
 def prepared(
@@ -134,14 +133,14 @@ def prepared(
     """
     if not all(allowed.values()):
         raise ImpossibleError
-    for thorough in (False, True):
-        if thorough:
-            allowed = without_impossible_states(factors, allowed)
+    for is_first_try in (True, False):
         if relative:
             factors, idle = connected(factors, allowed, keep)
             require_possible(idle, allowed)
         reduced = [restricted(factor, allowed) for factor in factors] or [Factor((), np.array(1, dtype=object))]
-        plan = planned(reduced, keep, thorough)
-        if not plan.is_costly:
+        planner = Planner(reduced, keep)
+        plan = planner.quick()
+        if not (is_first_try and plan.is_costly) or (fewer := without_impossible_states(factors, allowed)) == allowed:
             break
-    return reduced, plan, allowed
+        allowed = fewer
+    return reduced, planner.improved(plan), allowed
