@@ -9,6 +9,7 @@ import math
 import random
 from collections.abc import Hashable, Sequence
 from heapq import heappop, heappush
+from itertools import accumulate
 from typing import NamedTuple
 
 from docalc.limits import CELLS, OPERATIONS
@@ -96,7 +97,7 @@ class Planner:
         draw, count = random.Random(0), len(self._scopes)
         for spent in range(min(_MOST_ROUNDS, 1 + _MOST_PLANNED_VARIABLES // count)):
             hopeless = spent > 1 and plan.cost > 1000 * OPERATIONS.most
-            if hopeless or plan.effort < (1 + 4 * spent) * _PLANNING_COST * count:
+            if hopeless or plan.effort < (0.7 + 3 * spent) * _PLANNING_COST * count:
                 break
             rival = self._scheduled(self._least_fill_first(draw if spent else None))
             plan = rival if rival.effort < plan.effort else plan
@@ -131,13 +132,19 @@ class Planner:
         """Next goes the variable that joins the fewest pairs of values that were apart."""
         near, free, size = list(map(set, self._near)), self._free.copy(), self._sizes.__getitem__
         luck = [draw.uniform(1, 2) if draw else 1 for _ in near]
+        # With a bit for each value, counting the values of some variables is counting bits.
+        widths = [min(count, _WORD) for count in self._sizes]
+        bits = [
+            ((1 << width) - 1) << start for width, start in zip(widths, accumulate(widths, initial=0), strict=False)
+        ]
+        masks = [sum(map(bits.__getitem__, others)) for others in near]
 
         def score(v: int) -> tuple[float, float, int]:
-            others, fill = near[v], 0
+            others, own, fill = near[v], masks[v], 0
             if len(others) > _MOST_NEIGHBOURS:
                 return math.inf, len(others), v
             for u in others:
-                fill += size(u) * sum(map(size, others - near[u]))
+                fill += widths[u] * (own & ~masks[u]).bit_count()
             return fill * luck[v], math.prod(map(size, others)) * luck[v], v
 
         scores = list(map(score, range(len(near))))
@@ -161,6 +168,7 @@ class Planner:
                     near[u].add(other)
                     near[other].add(u)
                 near[u].remove(v)
+                masks[u] = (masks[u] | masks[v]) ^ bits[v]
             touched.discard(v)
             for u in touched:
                 scores[u] = score(u)
