@@ -1,6 +1,6 @@
 """Tables of cases, from CSV text as people and spreadsheets save it, or from a pandas frame.
 
-Equal lines are counted before any is parsed, and each cell is kept as a small number that stands for its label.
+Each cell is kept as a small number that stands for its label.
 """
 
 from __future__ import annotations
@@ -23,6 +23,7 @@ from docalc.errors import DocalcError
 _SEPARATORS = ",;\t|"
 _LINES_SAMPLED = 50
 _LINES_AT_ONCE = 10_000
+_LOW_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
 _NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]\d\d?)?")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,'\s])\d{3}(\1\d{3})*")
@@ -95,9 +96,8 @@ def from_frame(frame: Any) -> Cases:
 def from_csv(text: str, file: str) -> Cases:
     """The rows under a CSV text's header."""
     lines = text.split("\n")
-    counted = Counter(lines)
-    if '"' in text and any(line.count('"') % 2 for line in counted):
-        counted = Counter(lines := list(_records(lines)))
+    if '"' in text and any(line.count('"') % 2 for line in lines):
+        lines = list(_records(lines))
 
     def place(line: str, start: int = 0) -> str:
         before = lines[: lines.index(line, start)]
@@ -108,18 +108,15 @@ def from_csv(text: str, file: str) -> Cases:
         separator, top, names = _header(lines, file)
     except csv.Error:
         raise DocalcError(f"{file} cannot be read as CSV: near its start, a quotation mark is not closed.") from None
-    counted.subtract(lines[: top + 1])
-    if counted[lines[top]]:
+    rows, counts = _counted(lines[top + 1 :])
+    if lines[top] in rows:
         raise DocalcError(f"{place(lines[top], top + 1)} repeats the header. Name the columns once, above the rows.")
-    for line in lines[: top + 1]:
-        if not counted[line]:
-            del counted[line]
-    labels, codes = _coded(list(counted), separator, len(names), lambda line: place(line, top + 1))
-    filled = np.flatnonzero(np.array(list(map(bool, labels)), bool)[codes].any(axis=1))
-    repeats = np.fromiter(counted.values(), np.int64)[filled].tolist()
+    labels, codes = _coded(rows, separator, len(names), lambda line: place(line, top + 1))
+    filled = np.flatnonzero(np.array(list(map(bool, labels)), bool).take(codes.T).any(axis=0))
+    repeats = counts[filled].tolist()
     columns = [_column(name, labels, own[filled]) for name, own in zip(names, codes.T, strict=True)]
     notices = [f"{file}: the header is taken to be {lines[top].strip()}."] * any(map(str.strip, lines[:top]))
-    return Cases(columns, repeats, lambda row: place(list(counted)[filled[row]], top + 1), separator, tuple(notices))
+    return Cases(columns, repeats, lambda row: place(rows[filled[row]], top + 1), separator, tuple(notices))
 
 
 def _records(lines: Iterable[str]) -> Iterator[str]:
@@ -132,6 +129,15 @@ def _records(lines: Iterable[str]) -> Iterator[str]:
             yield "\n".join(record)
             record = []
     yield "\n".join(record)
+
+
+def _counted(lines: list[str]) -> tuple[list[str], NDArray[np.int64]]:
+    """The lines, and how often each stands. Equal ones are merged, unless a sample shows that few are equal."""
+    sample = lines[: 10 * _LINES_AT_ONCE]
+    if 3 * len(set(sample)) > 2 * len(sample):
+        return lines, np.ones(len(lines), np.int64)
+    counted = Counter(lines)
+    return list(counted), np.fromiter(counted.values(), np.int64)
 
 
 def _header(lines: Sequence[str], file: str) -> tuple[str, int, list[str]]:
@@ -171,12 +177,34 @@ def _coded(
         progress.report(f"reading row {start:,} of {len(lines):,}")
         some = lines[start : start + _LINES_AT_ONCE]
         joined = separator.join(some)
-        # Most files have no quotes and no odd lines, and splitting them takes half the time of parsing.
+        # Most files have no quotes and no odd lines, and splitting them is far quicker than parsing.
         is_plain = '"' not in joined and set(map(str.count, some, itertools.repeat(separator))) == {width - 1}
-        cells = joined.split(separator) if is_plain else _parsed(some, separator, width, place)
+        cells, order = _split(joined, separator) if is_plain else (_parsed(some, separator, width, place), None)
         found = np.fromiter(map(known.__getitem__, cells), np.intc, len(cells))
-        codes[start : start + len(some)] = found.reshape(-1, width)
+        codes[start : start + len(some)] = (found if order is None else found.take(order)).reshape(-1, width)
     return [label.strip() for label in known], codes
+
+
+def _split(text: str, separator: str) -> tuple[list[str], NDArray[np.integer] | None]:
+    """All cells or, if each fits in a machine word, the distinct ones and each cell's place among them."""
+    raw = (text + separator).encode()
+    ends = np.flatnonzero(np.frombuffer(raw, np.uint8) == ord(separator))
+    sizes = np.diff(ends, prepend=-1) - 1
+    if sizes.max() >= len(_LOW_BYTES):
+        return text.split(separator), None
+    words = np.ndarray(len(raw), "<u8", raw + bytes(8), strides=(1,))[ends - sizes] & _LOW_BYTES.take(sizes)
+    distinct, order = _factorised(words)
+    return [cell.decode() for cell in distinct.astype("<u8").view("S8").tolist()], order
+
+
+def _factorised(keys: NDArray[np.integer]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+    """The distinct keys, and each key's place among them. Small keys need no sorting."""
+    if keys.max(initial=0) < max(len(keys), 2**16):
+        small = keys.astype(np.intp)
+        used = np.bincount(small) > 0
+        return np.flatnonzero(used), (np.cumsum(used, dtype=np.intc) - 1).take(small)
+    distinct = np.unique(keys, return_counts=True)[0]  # with counts numpy sorts, which is quicker than its hashing
+    return distinct, np.searchsorted(distinct, keys)
 
 
 def _parsed(lines: Sequence[str], separator: str, width: int, place: Callable[[str], str]) -> list[str]:
@@ -201,7 +229,5 @@ def _parsed(lines: Sequence[str], separator: str, width: int, place: Callable[[s
 
 def _column(name: str, labels: Sequence[str], codes: NDArray[np.intc]) -> Column:
     """The column with only the labels that it uses."""
-    used = np.bincount(codes, minlength=len(labels)) > 0
-    return Column(
-        name, list(itertools.compress(labels, used.tolist())), (np.cumsum(used, dtype=np.intc) - 1).take(codes)
-    )
+    used, places = _factorised(codes)
+    return Column(name, [labels[code] for code in used.tolist()], places)

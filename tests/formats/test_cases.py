@@ -1,5 +1,7 @@
 """CSV files as people save them, and pandas frames."""
 
+import random
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -79,6 +81,14 @@ def test_what_is_ambiguous_or_wrong_is_refused_with_its_cause(load, content, wor
     with pytest.raises(docalc.DocalcError) as caught:
         load(content)
     assert words in caught.value.message
+
+
+@pytest.mark.parametrize("values", [("0", "7", "12"), ("é", "eight_ch", "low"), ("a", "nine_char", "b")])
+@pytest.mark.parametrize("width", [2, 9])
+def test_long_files_count_each_case_once(load, values, width):
+    rng = random.Random(0)
+    rows = [tuple(rng.choices(values, k=width)) for _ in range(11_000)]
+    assert cells(load("\n".join(map(",".join, ["ABCDEFGHI"[:width], *rows])))) == Counter(rows)
 
 
 def test_quoted_cells_keep_separators_and_line_ends(load):
