@@ -54,7 +54,11 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
     add("--sheet", metavar="FILE", help="write MODEL with its comments and answers as a solution sheet: .md or .tex")
     add("--json", action="store_true", help="print each answer or error as one JSON object")
     add("--version", action="version", version=f"docalc {__version__}")
-    return parser.parse_intermixed_args(argv)
+    # argparse would take the text in `-e -1+2` for an option, but not in `-e-1+2`.
+    words: list[str] = []
+    for word in sys.argv[1:] if argv is None else argv:
+        words.append(words.pop() + word if words[-1:] == ["-e"] and word.startswith("-") else word)
+    return parser.parse_intermixed_args(words)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -112,10 +116,10 @@ def _script(model: Model, arguments: argparse.Namespace, console: Console) -> No
         console.show_all(model.run(text))
     if arguments.save:
         model.save(arguments.save)
-    elif not (console.answers or arguments.texts or arguments.sheet or "-" in arguments.models):
-        if not arguments.interactive and (not arguments.models or _pipe_has_text()):
+    elif not (console.answers or arguments.sheet or "-" in arguments.models):
+        if not arguments.interactive and (not (arguments.models or arguments.texts) or _pipe_has_text()):
             console.show_all(model.run(_standard_input()))
-        if arguments.models and not console.answers:
+        if arguments.models and not (console.answers or arguments.texts):
             console.show(model.describe())
 
 

@@ -47,9 +47,14 @@ def test_an_error_in_json(capsys):
     assert (error["kind"], error["line"], error["column"]) == ("error", 2, 1)
 
 
-@pytest.mark.parametrize("arguments", [["-"], [], ["burglary"], ["burglary", "-"]])
+@pytest.mark.parametrize("arguments", [["-"], [], ["burglary"], ["burglary", "-"], ["-e", "A -> B"]])
 def test_standard_input(arguments):
     assert process(*arguments, given="P(β) = 1/4\nP(β)").stdout == "P(β) = 1/4 = 0.25\n"
+
+
+def test_a_text_may_start_with_a_minus(capsys):
+    assert main(["-e", "-1 + 2", "-e", "-3"]) == 0
+    assert capsys.readouterr().out == "-1 + 2 = 1\n-3\n"
 
 
 def test_version():

@@ -39,6 +39,13 @@ def test_values_come_as_sympy_fractions_and_floats():
         lambda model: model.probability("rained", where={"p": 1}),
         lambda model: model.probability("rained | dry"),
         lambda model: model.load("nowhere.dc"),
+        lambda model: model.load(None),
+        lambda model: model.probability(5),
+        lambda model: model.probability("rained", where="p = 1"),
+        lambda model: model.expectation(["Rained"]),
+        lambda model: model.check(5),
+        lambda model: model.paths("Season", 3),
+        lambda model: model.independent("Season", []),
     ],
 )
 def test_every_refusal_is_a_docalc_error(call):

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 Rational: TypeAlias = int | Fraction
 Scalar: TypeAlias = Union[int, Fraction, "Expr"]
 
+_ROOT_SLOWNESS = 300
+
 
 def is_rational(value: object) -> TypeGuard[Rational]:
     """Whether the value is one of Python's exact numbers."""
@@ -108,6 +110,15 @@ def is_zero(value: Scalar) -> bool:
     return vanishes(value)
 
 
+def may_be_zero(value: Scalar) -> bool:
+    """Whether no sample shows otherwise. With `abs`, `min` or roots, that is less than `is_zero`."""
+    if is_rational(value):
+        return value == 0
+    from docalc.algebra.symbols import is_zero_in_samples
+
+    return is_zero_in_samples(value)
+
+
 def sign(value: Scalar) -> int | None:
     """-1, 0 or 1, or None if the value has parameters."""
     if parameters(value):
@@ -148,6 +159,8 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
         raise UndefinedError("A negative number has no real power with this exponent.")
     import sympy
 
+    # sympy tries to factor whatever stands under a root.
+    DIGITS.check(_ROOT_SLOWNESS * digits(base), "This root")
     return plain(sympy.Pow(base, exponent))
 
 
@@ -194,13 +207,19 @@ def _either(on_numbers: Callable[..., Any], name: str) -> Callable[..., Scalar]:
     return function
 
 
+def _floor(value: Scalar) -> Scalar:
+    if not is_rational(value) and not parameters(value) and abs(int(approximately(value))) > 10**30:
+        raise DocalcError("The whole part of so large an irrational number is not worked out.")
+    return _either(math.floor, "floor")(value)
+
+
 FUNCTIONS: dict[str, Callable[..., Scalar]] = {
     "exp": _exp,
     "log": _log,
     "sqrt": lambda value: power(value, Fraction(1, 2)),
     "sigmoid": _sigmoid,
     "abs": _either(abs, "Abs"),
-    "floor": _either(math.floor, "floor"),
+    "floor": _floor,
     "min": _either(min, "Min"),
     "max": _either(max, "Max"),
 }

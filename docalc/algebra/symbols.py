@@ -119,7 +119,19 @@ def _rebuilt(part: Expr, values: Mapping[str, Scalar], done: dict[Expr, Scalar])
 
 
 def vanishes(expression: Expr) -> bool:
-    """Whether the expression is 0 at random points. For a ratio of polynomials one point all but decides."""
+    """Whether the expression is known to be 0. Samples all but decide that, unless it is defined in pieces."""
+    return is_zero_in_samples(expression) and not _has_pieces(expression)
+
+
+def _has_pieces(expression: Expr) -> bool:
+    parts = (expression, *(step.definition for step in steps_in(expression)))
+    roots = [power for part in parts for power in part.atoms(sympy.Pow) if power.exp.is_Rational and power.exp.q > 1]
+    corners = [call for part in parts for call in part.atoms(sympy.Abs, sympy.Min, sympy.Max, sympy.floor)]
+    return any(piece.free_symbols for piece in (*roots, *corners))
+
+
+def is_zero_in_samples(expression: Expr) -> bool:
+    """Whether the expression is 0 at random points between 0 and 1."""
     if expression.is_Atom and not isinstance(expression, Step):
         return bool(expression == 0)
     names = sorted(symbol.name for symbol in expression.free_symbols)

@@ -39,13 +39,11 @@ class Core:
 
     def run(self, text: str) -> Iterator[Answer]:
         """Runs statements one by one and gives their answers. Those before an error stay in force."""
-        if not isinstance(text, str):
-            raise DocalcError(f"Text in the language is needed, not {type(text).__name__}.")
-        return Context(Scope(self.network), Source(text)).run()
+        return Context(Scope(self.network), _source(text)).run()
 
     def run_file(self, path: str | os.PathLike[str]) -> Iterator[Answer]:
         """Like `run`, for a `.dc` file or a shipped example. A file of another format is just loaded."""
-        return files.run_file(Context(Scope(self.network), Source("")), os.fspath(path), asking=True)
+        return files.run_file(Context(Scope(self.network), Source("")), _path(path), asking=True)
 
     def tell(self, text: str) -> None:
         """Runs statements. If one fails, none has any effect."""
@@ -65,20 +63,20 @@ class Core:
     def load(self, path: str | os.PathLike[str]) -> None:
         """Adds a file's model, or a shipped example, to this one."""
         with self.network.journal.transaction():
-            files.load(Context(Scope(self.network), Source("")), os.fspath(path))
+            files.load(Context(Scope(self.network), Source("")), _path(path))
 
     def undo(self) -> bool:
         """Takes back the last change, and says whether there was one."""
         return self.network.journal.undo()
 
-    def _names(self, names: Names) -> tuple[str, ...]:
+    def _names(self, names: Names | None) -> tuple[str, ...]:
         """Known variables."""
-        return tuple(self.network.known(str(name)) for name in ([names] if isinstance(names, str) else names))
+        return tuple(self.network.known(str(name)) for name in _members(names))
 
     @contextmanager
     def _clause(self, text: str) -> Iterator[tree.Clause]:
         """A text that is one clause. An error raised meanwhile points into it."""
-        source = Source(text)
+        source = _source(text)
         try:
             statements = list(parse(source))
             if len(statements) != 1 or not isinstance(statements[0], tree.Clause):
@@ -95,18 +93,16 @@ class Core:
 
     def _events(self, events: Events | None) -> tuple[Expr, ...]:
         """Events as the Python methods take them."""
-        if not events:
-            return ()
-        if isinstance(events, str):
+        if isinstance(events, str) and events:
             if events in self.network.variables:
                 return (self._setting(events, None),)
             with self._clause(events) as clause:
                 return EventReader(Scope(self.network)).events(only_items(clause, "an event"))
-        pairs = events.items() if isinstance(events, Mapping) else ((name, None) for name in events)
+        pairs = events.items() if isinstance(events, Mapping) else ((name, None) for name in _members(events))
         return tuple(self._setting(name, value) for name, value in pairs)
 
-    def _setting(self, name: str, value: object) -> Expr:
-        name = self.network.known(str(name))
+    def _setting(self, variable: object, value: object) -> Expr:
+        name = self.network.known(str(variable))
         domain = self.network.domain(name)
         if value is None:
             return equals(name, Slot(name, domain))
@@ -122,12 +118,34 @@ class Core:
     @contextmanager
     def _where(self, values: Parameters) -> Iterator[None]:
         """A stretch in which parameters, by name or as sympy symbols, have these values."""
-        if not values:
+        if values is None:
             yield
             return
+        if not isinstance(values, Mapping):
+            raise DocalcError(f'`where` takes a dict such as {{"p": 0.1}}, not {type(values).__name__}.')
         bindings = [Binding(str(name), exact(value)) for name, value in values.items()]
         for name, _ in bindings:
             if name not in self.network.parameters:
                 raise DocalcError(f"There is no parameter {name} in the model.")
         with self.network.supposing(bindings):
             yield
+
+
+def _source(text: object) -> Source:
+    if not isinstance(text, str):
+        raise DocalcError(f"Text in the language is needed, not {type(text).__name__}.")
+    return Source(text)
+
+
+def _path(path: object) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise DocalcError(f"A file's path is needed, not {type(path).__name__}.")
+    return os.fsdecode(path)
+
+
+def _members(names: object) -> Iterable[object]:
+    if isinstance(names, str):
+        return [names] if names else []
+    if not isinstance(names, Iterable | None):
+        raise DocalcError(f"A variable's name, or several, is needed, not {type(names).__name__}.")
+    return () if names is None else names

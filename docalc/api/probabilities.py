@@ -33,7 +33,7 @@ class Probabilities(Core):
     ) -> Any:
         """E[of | do, given], for a variable or a term such as "X + Y"."""
         with self._where(where):
-            text = spell_name(of) if of in self.network.variables else of
+            text = spell_name(of) if isinstance(of, str) and of in self.network.variables else of
             with self._clause(text) as clause:
                 only_items(clause, "a term")
                 term = Quantities(Scope(self.network)).chance(clause, is_mean=True).of
@@ -63,12 +63,14 @@ class Probabilities(Core):
         """Whether two sets are d-separated, with an open path if they are not."""
         from docalc.questions.separation import separation
 
+        self.network.require_arcs()
         return separation(self.graph, *map(self._names, (x, y, given, do)))
 
     def paths(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> "Paths":
         """The paths between two sets, shortest first, each with why it is open or blocked."""
         from docalc.questions.separation import paths_between
 
+        self.network.require_arcs()
         return paths_between(self.graph, *map(self._names, (x, y, given, do)))
 
     @property

@@ -16,7 +16,8 @@ _UNDECODED = re.compile("[\0\udc80-\udcff]")
 
 def require_decoded(text: str, place: Span | None = None) -> None:
     """Refuses text that was not UTF-8."""
-    if found := _UNDECODED.search(text):
+    is_plain = text.isascii() and "\0" not in text
+    if not is_plain and (found := _UNDECODED.search(text)):
         raise DocalcError(
             "This is not UTF-8 text. Save the file with the encoding UTF-8.", place or Span(*found.span())
         )

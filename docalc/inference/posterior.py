@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from docalc.algebra.scalars import Scalar, divide, lowest_terms
+from docalc.errors import UndefinedError
 from docalc.inference.arithmetics import Arithmetic, in_best_arithmetic
 from docalc.inference.elimination import Multiply, aligned, eliminate
 from docalc.inference.problem import Axis, Problem
 from docalc.inference.reduction import Allowed, ImpossibleError, prepared
+from docalc.network.diagrams import Failure
 from docalc.network.domains import Value
 from docalc.network.expressions import Expr, conjuncts, operation
 from docalc.network.network import Network
@@ -64,6 +66,10 @@ def distribution(
         weights: dict[tuple[Value, ...], Any] = {}
         for cell, weight in zip(itertools.product(*states), flat, strict=True):
             values = tuple(axis.values[cell[place]] for axis, place in zip(axes, places, strict=True))
+            if failures := [value for value in values if isinstance(value, Failure)]:
+                if weight != 0:
+                    raise UndefinedError(failures[0].reason)
+                continue
             weights[values] = weights[values] + weight if values in weights else weight
         if (whole := sum(weights.values())) == 0:
             raise ImpossibleError

@@ -51,10 +51,10 @@ class Problem:
         """Adds evidence."""
         for event in conjuncts(events):
             key, truths = self.axis_of(event)
-            self.allow(key, [state for state, truth in enumerate(truths) if truth])
+            self.allow(key, [state for state, truth in enumerate(truths) if defined(truth)])
 
     def axis_of(self, expr: Expr) -> Axis:
-        """A variable that determines the expression, with the expression's value in each of its states."""
+        """A variable that determines the expression, with its value, or its Failure, in each state."""
         if isinstance(expr, Var):
             return self._axis(expr)
         if (pair := setting(expr)) and isinstance(pair[1], Const) and type(wanted := pair[1].value) in (str, int):
@@ -64,7 +64,7 @@ class Problem:
         expr = self._narrowed(expr)
         diagrams = Diagrams()
         layers = diagrams.layers(diagrams.of(expr, self._axis, {}))
-        values = [defined(diagrams.value(end)) for end in layers.ends]
+        values = [diagrams.value(end) for end in layers.ends]
         if len(layers.variables) == 1:
             return Axis(layers.variables[0], [values[end] for end in layers.moves[0][0]])
         key = ("formula", next(self._numbers), None)

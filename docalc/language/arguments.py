@@ -36,6 +36,7 @@ def two_sides(inside: tree.Clause, usage: str) -> tuple[Sequence[tree.Node], Seq
 
 def between(scope: Scope, inside: tree.Clause, usage: str) -> Between:
     """Two sets of variables, and those that are observed or set."""
+    scope.network.require_arcs()
     sides = (*two_sides(inside, usage), *split_conditions(inside.given))
     return Between(*(_variables_of(scope, nodes) for nodes in sides))
 
@@ -74,7 +75,8 @@ def options(
             case tree.Name(word) | tree.Comparison((tree.Name(word), _), ("=",)) if after:
                 known = [*flags, *keywords]
                 raise refusal(
-                    f"There is no option {word}.{suggestion(word, known) or f' The options are {listed(known)}.'}",
+                    f"There is no option {word}.{suggestion(word, known) or f' The options are {listed(known)}.'} "
+                    "Variables that are given follow a |.",
                     item,
                 )
             case _:

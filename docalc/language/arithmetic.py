@@ -1,5 +1,6 @@
 """Arithmetic, which reads the same in indices, in equations and in questions. Only its leaves differ."""
 
+import re
 from abc import ABC, abstractmethod
 
 from docalc.algebra.scalars import FUNCTIONS, is_rational, number, parameter
@@ -27,6 +28,9 @@ _LACKING_FUNCTIONS = {
     *("bernoulli", "uniform", "noisy_or", "do", "p", "pr", "prob", "e"),
 }
 
+_OTHER_WORDS = dict.fromkeys(("backdoor", "backdoors", "back_door"), " For back-door sets, use adjustments(X, Y).")
+_OTHER_WORDS |= dict.fromkeys(("dsep", "d_separated", "dseparated"), " For d-separation, write X _||_ Y | Z.")
+
 
 class Reader(ABC):
     """Resolves numbers, operators and functions, and leaves every other node to `leaf`."""
@@ -39,9 +43,9 @@ class Reader(ABC):
     def leaf(self, node: tree.Node) -> Expr:
         """A node that is not arithmetic."""
 
-    def knows_call(self, name: str) -> bool:
-        """Whether `name(...)` is a leaf, as opposed to a parameter times a bracket."""
-        return name in ("P", "Pr", "E", "do")
+    def knows_call(self, call: tree.Call) -> bool:
+        """Whether a call is a leaf, as opposed to a parameter times a bracket."""
+        return call.name in ("P", "Pr", "E", "do")
 
     def read(self, node: tree.Node) -> Expr:
         """The node as an expression. A refusal points at the innermost node that caused it."""
@@ -79,23 +83,24 @@ class Reader(ABC):
                 if not arguments or (len(arguments) > 1 and name not in ("min", "max")):
                     raise refusal(f"{name} takes {'some numbers' if name in ('min', 'max') else 'one number'}.", node)
                 return operation(name, *map(self.numeric, arguments))
-            case tree.Call(name) if not self.knows_call(name):
-                return operation("*", *self._factors_of(node))
+            case tree.Call() if not self.knows_call(node):
+                return operation("*", *self.factors_of(node))
         return self.leaf(node)
 
     def _is_product(self, node: tree.Node) -> bool:
         """Whether the node is `p(1 - p)` or starts with it."""
         if isinstance(node, tree.Operation) and node.operator in ("+", "-", "^"):
             return self._is_product(node.operands[0])
-        return isinstance(node, tree.Call) and node.name not in FUNCTIONS and not self.knows_call(node.name)
+        return isinstance(node, tree.Call) and node.name not in FUNCTIONS and not self.knows_call(node)
 
-    def _factors_of(self, call: tree.Call) -> tuple[Expr, Expr]:
+    def factors_of(self, call: tree.Call) -> tuple[Expr, Expr]:
         """The parameter and the bracket of `p(1 - p)`."""
         name, inside = call.name, call.inside
         near = suggestion(name, self.callables())
         suspect = bool(near) or (name.casefold() in _LACKING_FUNCTIONS and name not in ("p", "e"))
         known = name in self.network.parameters or name in self.network.variables
         if len(inside.items) != 1 or inside.parts or (len(name) > 1 and suspect and not known):
+            near = near or _OTHER_WORDS.get(name.casefold(), "")
             hint = " A probability is written P(...)." if name.casefold() in ("p", "pr", "prob") else near
             product = f" For a product, write {name}*(...)." if len(inside.items) == 1 and not inside.parts else ""
             raise refusal(f"There is no command or function {name} here.{hint}{product}", call)
@@ -110,7 +115,7 @@ class Reader(ABC):
         if self._is_product(exponent):
             raise refusal("This could be a^n * (b) or a^(n*b). Write one of the two.", exponent)
         if isinstance(base, tree.Call) and self._is_product(base):
-            factor, bracket = self._factors_of(base)
+            factor, bracket = self.factors_of(base)
             return operation("*", factor, operation("^", bracket, self.numeric(exponent)))
         return operation("^", self.numeric(base), self.numeric(exponent))
 
@@ -138,8 +143,29 @@ class Reader(ABC):
 
     def parameter(self, name: str) -> Expr:
         """A parameter: by name in a definition, and by its value, if it has one, in a question."""
+        if name not in self.network.parameters:
+            self._question_new(name)
         values = self.network.values
         return Const(values[name] if name in values and not self.scope.defining else parameter(name))
+
+    def _question_new(self, name: str) -> None:
+        """Stops a new parameter that is more likely a sum or a product typed without its sign."""
+        if summed := re.fullmatch(r"(?:sum_|[Σ∑]_?)(.+)", name):
+            raise DocalcError(f"A sum is written sum_{{{summed[1]}}}, followed by what is summed.")
+        if name.startswith("_"):
+            raise DocalcError("A parameter starts with a letter, and a number has no separators.")
+        for cut in range(1, min(len(name), 20)):
+            first, second = name[:cut], name[cut:]
+            if first in self.network.parameters and self.is_factor(second):
+                message = f"{name} is a name of its own. For the product, write {first}*{second}."
+                if not self.scope.defining:
+                    raise DocalcError(message)
+                self.network.notify(message)
+                return
+
+    def is_factor(self, name: str) -> bool:
+        """Whether a name is known to have a numeric value here."""
+        return name in self.network.parameters
 
 
 def _divides(node: tree.Node) -> bool:
@@ -163,8 +189,15 @@ class Constants(Reader):
             name = full_name(self.scope, node)
             if is_rational(self.network.values.get(name)):
                 return Const(self.network.values[name])
+            if self.network.alike(name):
+                raise DocalcError(
+                    f"An index is a whole number, and {name} is a variable. Means do not nest: "
+                    "a variance is E[X^2] - E[X]^2."
+                )
             counters = f" The counters here are {listed(self.scope.counters)}." if self.scope.counters else ""
             raise DocalcError(f"{name} has no value here. Use it inside `for {name} in 1..5 {{ ... }}`.{counters}")
+        if isinstance(node, tree.Operation) and node.operator in (":", ".."):
+            raise DocalcError("A range cannot stand here. List each one, as in umbrella[1], umbrella[2].")
         raise DocalcError("A plain number is needed here.")
 
     def value(self, node: tree.Node) -> Value:
@@ -185,6 +218,9 @@ class Constants(Reader):
 def full_name(scope: Scope, name: tree.Name) -> str:
     """A name with its index worked out: `Rain[t-1]` is `Rain[2]` when t is 3."""
     if name.brackets is None:
+        stem, _, end = name.text.rpartition("_")
+        if stem and end in scope.counters and not name.quoted:
+            raise refusal(f"{name.text} would be one name in every round of the loop. Write {stem}[{end}].", name)
         return name.text
     indices = only_items(name.brackets, "an index")
     if not indices:

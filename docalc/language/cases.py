@@ -1,5 +1,6 @@
 """Turns the columns of a file or a frame into variables, and its rows into a dataset."""
 
+import math
 import operator
 import re
 from collections.abc import Mapping, Sequence
@@ -22,6 +23,7 @@ from docalc.syntax.spelling import spell_name
 WEIGHTS = ("count", "n", "freq", "probability")
 _LIKE_WEIGHTS = ("counts", "frequency", "weight", "weights", "prob", "proportion", "percent", "total", "cases")
 _MISSING = re.compile(r"|#?n/?a|<na>|nan|null|[?.]|#[a-z/0]+[!?]", re.IGNORECASE)
+_COUNT = re.compile(r"[0-9][0-9.,]*%?")
 _ROUNDING = Fraction(1, 1000)
 _SELECT = 'To read some columns only, write data(X, Y from "file.csv").'
 
@@ -76,6 +78,8 @@ def add_cases(network: Network, cases: Cases, heading: Heading) -> None:
     chosen = [_column(cases, name) for name in heading.of]
     others = [column for column in cases.columns if not any(column is taken for taken in chosen + conditions)]
     weight = _weight_column(network, others)
+    if not weight and others:
+        _require_no_counts(network, cases, others)
     chosen = chosen or _variable_columns(network, cases, [column for column in others if column is not weight])
     states = {}
     for column in chosen + conditions:
@@ -112,6 +116,24 @@ def _weight_column(network: Network, columns: Sequence[Column]) -> Column | None
         if name.casefold() in _LIKE_WEIGHTS and not network.alike(name):
             network.notify(f"The column {name} is read as a variable. Weights are named {listed(WEIGHTS, 'or')}.")
     return found[0] if found else None
+
+
+def _require_no_counts(network: Network, cases: Cases, columns: Sequence[Column]) -> None:
+    """Refuses a table that lists each combination once beside a number: as cases, it would be uniform."""
+    if max(cases.repeats) > 1 or len(cases.repeats) < 2:
+        return
+    for column in columns:
+        is_suspect = column is cases.columns[-1] or column.name.casefold() in _LIKE_WEIGHTS
+        rest = [other for other in cases.columns if other is not column and other.name]
+        combinations = math.prod(len(other.labels) for other in rest)
+        if not (is_suspect and rest and combinations <= 2 * len(cases.repeats)) or network.alike(column.name):
+            continue
+        is_numeric = all(_COUNT.fullmatch(label) for label in column.labels) and not set(column.labels) <= {"0", "1"}
+        if is_numeric and len(set(zip(*(other.codes.tolist() for other in rest), strict=True))) == len(cases.repeats):
+            raise DocalcError(
+                f"The column {column.name} could hold counts or be a variable. For counts, name it "
+                f"{listed(WEIGHTS, 'or')}. For a variable, declare it first: var {spell_name(column.name)}."
+            )
 
 
 def _variable_columns(network: Network, cases: Cases, columns: Sequence[Column]) -> list[Column]:

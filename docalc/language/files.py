@@ -13,6 +13,7 @@ from docalc.network.domains import Domain
 from docalc.network.entries import Entries
 from docalc.network.factors import Factor
 from docalc.network.network import Network
+from docalc.syntax.spelling import quoted
 
 _EXAMPLES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "examples")
 
@@ -43,6 +44,9 @@ def load(context: Context, name: str) -> None:
 
 def run_file(context: Context, name: str, asking: bool) -> Iterator[Answer]:
     """Adds what a file states to the model and, if `asking`, gives the answers to its questions."""
+    if name.lower().endswith((".csv", ".tsv")):
+        yield from context._replace(source=Source(f"data({quoted(context.path(name))})")).run()
+        return
     source = opened(name, context.path(name))
     if contents := parse(source):
         with context.network.journal.transaction():

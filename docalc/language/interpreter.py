@@ -116,6 +116,10 @@ class Context(NamedTuple):
             return None
         call = self._call_in(clause)
         if not self.asking and not (call and commands()[call.name].changes_model):
+            if not (call or clause.apart) and (len(clause.items) > 1 or isinstance(clause.items[0], tree.Comparison)):
+                # No question either, so passing over it would hide a slip or a file of another kind.
+                self._require_question(clause)
+                raise DocalcError("This is no statement of docalc's language.")
             return None
         return self._titled(self._answered(clause, call), clause)
 
@@ -139,13 +143,17 @@ class Context(NamedTuple):
         if len(clause.items) > 1 or clause.apart or clause.given or clause.sources:
             return None
         match clause.items[0]:
-            case tree.Call(name) as call if is_command(self.scope, name):
+            case tree.Call() as call if is_command(self.scope, call):
                 return call
-            case tree.Name(name, span, False) as word if is_word(word) and is_command(self.scope, name):
+            case tree.Name(name, span, False) as word if self._is_command_word(word):
                 return tree.Call(name, tree.Clause(span), span)
             case tree.Comparison(_, relations, span) if "=" not in relations:
                 return tree.Call("check", tree.Clause(span, clause.items), span)
         return None
+
+    def _is_command_word(self, word: tree.Name) -> bool:
+        known = word.text in self.network.parameters or word.text in self.network.variables
+        return is_word(word) and not known and word.text in commands()
 
     def _answered(self, clause: tree.Clause, call: tree.Call | None) -> Answer | None:
         """Answers under the clause's `where`, and that of its command."""
@@ -166,6 +174,8 @@ class Context(NamedTuple):
     def _require_question(self, clause: tree.Clause) -> None:
         """Refuses the slips that would otherwise be read as a formula in new parameters."""
         match clause.items[0]:
+            case tree.Comparison((tree.Name("E", brackets=tree.Clause()), *_), ("=", *_)):
+                raise DocalcError("A mean cannot be stated. For a Boolean Y, state the entry P(y | ...) instead.")
             case tree.Comparison((tree.Name(text), *_), ("=", *_)):
                 raise DocalcError(
                     f"Say which is meant: `let {text} = ...` for a parameter, `{text} := ...` for an equation, "
@@ -176,12 +186,12 @@ class Context(NamedTuple):
                     "Only an entry P(...) can be given a value. To test an equation, write check(a == b)."
                 )
             case tree.Name(text) as word if is_word(word) and not self.network.alike(text) and len(clause.items) == 1:
+                if text in ("undo", "reset", "quit", "exit") and text not in self.network.parameters:
+                    raise DocalcError(f"{text} works only at the prompt.")
                 if text not in self.network.parameters and text not in self.scope.counters:
                     known = [*commands(), *self.network.parameters.names(), *self.network.variables]
                     raise DocalcError(f"There is no command, parameter or variable {text}.{suggestion(text, known)}")
-            case tree.Arithmetic((tree.Name(text) as word, *_), ("", *_)) if is_word(word) and is_command(
-                self.scope, text
-            ):
+            case tree.Arithmetic((tree.Name(text) as word, *_), ("", *_)) if self._is_command_word(word):
                 raise DocalcError(f"A command takes its arguments in brackets: {commands()[text].usage}.")
 
 

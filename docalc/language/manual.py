@@ -121,6 +121,7 @@ _OTHER_NAMES = {
     "sum": "Σ",
     "var": "in",
     "identify": "from",
+    "adjustments": "backdoor back-door",
     "quit": "exit",
 }
 

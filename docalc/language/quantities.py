@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from docalc.algebra.scalars import Scalar, exact
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, exact, parameters
 from docalc.errors import DocalcError, Span, suggestion
 from docalc.language import definitions, names
 from docalc.language.arithmetic import Reader, divides_by_sum, full_name
 from docalc.language.commands import commands
 from docalc.language.events import Events
 from docalc.language.scope import Bare, Scope, only_items, refusal
-from docalc.network.expressions import Chance, Const, Expr, Mean, Policy, Summation, Where
+from docalc.language.widening import widenings
+from docalc.network.expressions import Chance, Const, Expr, Mean, Policy, Summation, Where, variables_in
 from docalc.network.network import Change
 from docalc.network.parameters import Binding
 from docalc.questions.probability import scalar
@@ -20,8 +22,8 @@ from docalc.syntax import tree
 class Quantities(Reader):
     """Reads a quantity. Here a name is a parameter, or a value that a sum binds."""
 
-    def knows_call(self, name: str) -> bool:
-        return super().knows_call(name) or is_command(self.scope, name)
+    def knows_call(self, call: tree.Call) -> bool:
+        return super().knows_call(call) or is_command(self.scope, call)
 
     def callables(self) -> list[str]:
         return [*super().callables(), *commands()]
@@ -31,7 +33,7 @@ class Quantities(Reader):
             case tree.Call("P" | "Pr" | "E" as name, inside) | tree.Name(
                 "P" | "Pr" | "E" as name, _, False, tree.Clause() as inside, 0, ()
             ):
-                return self.chance(inside, is_mean=name == "E", span=node.span)
+                return self._widened(inside, name == "E", node.span)
             case tree.Call(name, inside) if name != "do" and (expand := commands()[name].expand):
                 return expand(self, inside)
             case tree.Call("do"):
@@ -93,6 +95,13 @@ class Quantities(Reader):
         inner = Quantities(self.scope._replace(bound={**self.scope.bound, **slots}))
         return Summation(tuple(slots.values()), inner.read(node.body))
 
+    def _widened(self, inside: tree.Clause, is_mean: bool, span: Span) -> Expr:
+        """A probability or mean that may set an equation's variable to a number that the equation never gives."""
+        if not (changes := tuple(widenings(self.scope, inside))):
+            return self.chance(inside, is_mean, span)
+        with self.network.supposing(changes):
+            return Where(self.chance(inside, is_mean, span), changes)
+
     def chance(self, inside: tree.Clause, is_mean: bool = False, span: Span | None = None) -> Chance:
         """What stands inside P( ) or E[ ]."""
         items = only_items(
@@ -104,6 +113,8 @@ class Quantities(Reader):
             raise refusal("E[ ] takes one term." if is_mean else "P( ) needs an event.", inside)
         events = Events(self.scope._replace(defining=False))
         of = (events.mean_term(items[0]),) if is_mean else events.events(items)
+        if is_mean and not variables_in(*of):
+            raise refusal("There is no variable to average here. For a product, write E*(...).", inside)
         return (Mean if is_mean else Chance)(of, *self.conditions(inside.given), span=span)
 
     def conditions(self, nodes: Sequence[tree.Node]) -> tuple[tuple[Expr, ...], tuple[Expr, ...], tuple[Policy, ...]]:
@@ -126,6 +137,16 @@ class Quantities(Reader):
             return exact(quantity.value) if isinstance(quantity, Const) else scalar(self.network, quantity)
         except DocalcError as error:
             raise error.locate(node.span) from None
+
+    def stated_chance(self, node: tree.Node) -> Scalar:
+        """The number in a definition. One that quotes the model's own probabilities cannot follow them later."""
+        value = self.scalar(node)
+        if not isinstance(node, tree.Number) and {"P", "Pr"} & set(_calls(node)):
+            if unstated := sorted(name for name in parameters(value) if name.startswith("P(")):
+                message = f"{unstated[0]} has not been stated. To tie two entries, give both the same parameter."
+                raise refusal(message, node)
+            self.network.notify(f"This is fixed at {written(value)}, whatever changes later.")
+        return value
 
     def binding(self, node: tree.Node) -> Binding:
         """`p = 1/3`."""
@@ -161,9 +182,12 @@ class Quantities(Reader):
         return tuple(changes)
 
 
-def is_command(scope: Scope, name: str) -> bool:
-    """Whether `name(...)` calls a command. A parameter of that name wins."""
-    return name not in ("P", "Pr") and len(name) > 1 and name not in scope.network.parameters and name in commands()
+def is_command(scope: Scope, call: tree.Call) -> bool:
+    """Whether a call is to a command. With a parameter of that name, `name(1 - p)` is a product."""
+    name, items = call.name, call.inside.items
+    if name in scope.network.parameters and len(items) == 1 and isinstance(items[0], tree.Arithmetic):
+        return False
+    return name != "Pr" and len(name) > 1 and name in commands()
 
 
 def split_conditions(nodes: Sequence[tree.Node]) -> tuple[list[tree.Node], list[tree.Node]]:
@@ -202,9 +226,10 @@ def _unbound_primes(part: Any, bound: frozenset[str]) -> Iterator[str]:
             yield from _unbound_primes(inner, bound)
 
 
+def _calls(part: Any) -> Iterator[str]:
+    return (node.name for node in tree.walk(part) if isinstance(node, tree.Call))
+
+
 def _words(part: Any) -> Iterator[str]:
     """Every name in a part of the syntax tree."""
-    if isinstance(part, tree.Name | tree.Call):
-        yield part[0]
-    for inner in part if isinstance(part, tuple) else ():
-        yield from _words(inner)
+    return (node[0] for node in tree.walk(part) if isinstance(node, tree.Name | tree.Call))

@@ -4,6 +4,7 @@ from docalc.language import definitions, names
 from docalc.language.quantities import Quantities
 from docalc.language.scope import Scope, only_items, refusal
 from docalc.network.domains import Domain
+from docalc.network.network import Network
 from docalc.syntax import tree
 
 
@@ -11,18 +12,24 @@ def declare(scope: Scope, declaration: tree.Declaration) -> None:
     """`var A, Sky[] in {...}`."""
     network = scope.network
     domain = Domain(names.labels(scope, declaration.values)) if declaration.values else None
-    own: set[str] = set()
     for node in declaration.names:
         if node.brackets and not node.brackets.items:
             network.declare_family(node.text, domain)
             continue
         name = names.plain_name(scope, node)
-        # `P(rain) = 0.2` made Rain, and `var rain` means it. Two declared names may differ in case alone.
-        alike = [other for other in network.alike(name) if not network.variables[other].declared and other not in own]
-        name = alike[0] if len(alike) == 1 and name not in network.variables and not node.quoted else name
-        own.add(network.add(name))
+        # `P(rain) = 0.2` made Rain, and `var rain` means it. Two names that `var` gave may differ in case alone.
+        alike = [other for other in network.alike(name) if _is_in_use(network, other)]
+        if len(alike) == 1 and name not in network.variables and not node.quoted:
+            name = name if network.variables[alike[0]].declared else alike[0]
+        network.add(name)
         if domain:
             network.declare(name, domain)
+
+
+def _is_in_use(network: Network, name: str) -> bool:
+    return bool(
+        name in network.defined or name in network.spouses or network.parents(name) or network.arcs.children[name]
+    )
 
 
 def mark_latent(scope: Scope, statement: tree.Latent) -> None:
@@ -65,7 +72,7 @@ def define(scope: Scope, clause: tree.Clause) -> None:
     """An entry, a row, an equation or another mechanism. `A, B ~ uniform` defines each variable."""
     *others, last = only_items(clause, "a definition")
     scope = scope._replace(defining=True)
-    read_scalar = Quantities(scope).scalar
+    read_scalar = Quantities(scope).stated_chance
     if definitions.is_entry(last) and not others:
         scope.network.state(definitions.assertion(scope, last, read_scalar))
     elif definitions.is_mechanism(last) and all(isinstance(other, tree.Name) for other in others):

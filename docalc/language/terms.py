@@ -12,6 +12,7 @@ from docalc.syntax import tree
 from docalc.syntax.spelling import spell_name, spell_value
 
 TRUTHS = {"true": True, "false": False}
+_ANSWERS = {"yes": True, "no": False, "on": True, "off": False}
 
 
 class Terms(Reader):
@@ -37,6 +38,15 @@ class Terms(Reader):
     def numeric(self, node: tree.Node) -> Expr:
         return self.require_numbers(super().numeric(node), node)
 
+    def factors_of(self, call: tree.Call) -> tuple[Expr, Expr]:
+        if not self.in_equation and self.network.alike(call.name) and call.name not in self.network.parameters:
+            name = call.name
+            raise refusal(f"A potential outcome is written {name}_{{X=1}}, and a product {name}*(...).", call)
+        return super().factors_of(call)
+
+    def is_factor(self, name: str) -> bool:
+        return super().is_factor(name) or name in self.network.variables
+
     def mean_term(self, node: tree.Node) -> Expr:
         """What E[ ] averages."""
         if isinstance(node, tree.Name) and not self.is_variable(node) and self.network.holders(node.text):
@@ -56,6 +66,8 @@ class Terms(Reader):
             return Const(domain.values[state])
         if isinstance(node, tree.Name) and node.quoted and not self._is_exact_name(node):
             return Const(node.text)
+        if word and word.casefold() in _ANSWERS and not (self.is_variable(node) or word in self.network.parameters):
+            return Const(_ANSWERS[word.casefold()])
         return self.term(node)
 
     def _is_exact_name(self, node: tree.Name) -> bool:
@@ -76,8 +88,8 @@ class Terms(Reader):
             return self.event(node, True)
         if text in self.network.variables:
             return self.in_world(text, node)
-        if text in TRUTHS:
-            return Const(TRUTHS[text])
+        if text.casefold() in TRUTHS:
+            return Const(TRUTHS[text.casefold()])
         if text not in self.network.parameters and not self.scope.defining and self.network.alike(text):
             raise DocalcError(f"Arithmetic keeps a name's case: write {self.network.known(text)} for the variable.")
         if text not in self.network.parameters and text[:1].isupper():
@@ -133,11 +145,23 @@ class Terms(Reader):
         if self.is_counter(node):
             return domain.find(label_of(self.scope.counters[node.text]))
         state = domain.find(node.text)
-        if state is None or domain.labels[state] == node.text or node.text not in ("t", "f"):
+        if state is None:
+            return None
+        is_own_label = domain.labels[state] == node.text
+        if self.bound(node.text, 0) and not node.quoted:
+            if is_own_label:
+                raise DocalcError(f'{node.text} could be the summed value or the label "{node.text}". Quote the label.')
+            return None
+        if is_own_label or not self.is_variable(node):
             return state
-        # In `T=t`, t is short for true only if it is not the summed or the general value of T.
-        general = self.scope.bare is Bare.RANGING and self.is_variable(node)
-        return None if general or self.bound(node.text, 0) else state
+        if not domain.is_boolean:
+            return None if node.text in self.network.variables else state
+        # In `T=t` under identify, t is the general value of T, and not short for true.
+        if self.scope.bare is Bare.RANGING and node.text.islower():
+            return None
+        if node.text in self.network.variables:
+            self.network.notify(f"{node.text} is read as a truth value here. For the variable, write ({node.text}).")
+        return state
 
     def require_numbers(self, term: Expr, node: tree.Node) -> Expr:
         """The term, unless its values are labels."""
@@ -167,7 +191,7 @@ class Terms(Reader):
         if isinstance(item, tree.Name) and item.subscript and not item.primes:
             nested = self.in_world(self.network.known(full_name(self.scope, item)), item)
             return nested.name, nested
-        match self.event(item):
+        match None if isinstance(item, tree.Number) else self.event(item):
             case Op("=", (Var(name, ()), Const(value))):
                 domain = self.network.domain(name)
                 return name, Const(domain.values[domain.state(domain.label(value), name)])

@@ -18,7 +18,7 @@ import numpy as np
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, is_rational, is_zero, parameters, plain, sign, substitute, total
 from docalc.errors import DocalcError, listed
-from docalc.limits import CELLS, ROWS
+from docalc.limits import CELLS, ROWS, TERMS
 from docalc.network.diagrams import Diagrams, Layers, defined
 from docalc.network.domains import Value
 from docalc.network.expressions import Chance, Const, Expr, conjuncts, equals, parameters_in, variables_in
@@ -170,6 +170,7 @@ class Entries(Mechanism):
         advice = f"State the rest with P({spell_name(name)}=... | otherwise), or use noisy_or or an equation."
         ROWS.check(math.prod(shape[:-1]), f"The table of {name}, which has unstated entries,", advice)
         CELLS.check(math.prod(shape) * 100, f"The table of {name}, which has unstated entries,", advice)
+        TERMS.check(shape[-1], f"A row of {name}, which has unstated entries,", f"Define {spell_name(name)}.")
         ends = zip(_conditions(parents, network), _spread(layers, parents, shape[:-1]).flat, strict=True)
         table = objects([_with_symbols(rows[end], name, given, network) for given, end in ends])
         return (Factor.of((*parents, name), table.reshape(shape)),)
@@ -181,7 +182,10 @@ class Entries(Mechanism):
         if self._otherwise and len(stated) < max(1, len(domain) - 1) and not _is_certain(stated, network):
             cell = next(filter(None, row), None)
             stated = self._otherwise | stated
-            _check_row(cell.givers[-1][1] if cell else Assertion(name, None, {}), stated, network)
+            try:
+                _check_row(cell.givers[-1][1] if cell else Assertion(name, None, {}), stated, network)
+            except DocalcError as error:
+                raise DocalcError(f"{error.message} That is with what `otherwise` adds to the row.") from None
         chances = {value: _evaluated(chance, network) for value, chance in stated.items()}
         rest = _evaluated(1 - total(chances.values()), network)
         default = rest if len(chances) == len(domain) - 1 or rest == 0 else None

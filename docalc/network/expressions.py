@@ -115,6 +115,10 @@ def _equal(left: Any, right: Any) -> bool:
     return _difference_sign(left, right) == 0
 
 
+def _choice(condition: Any, then: Any, otherwise: Any) -> Any:
+    return then if condition else otherwise
+
+
 def _is_member(value: Any, values: frozenset[Any]) -> bool:
     return value in values or (bool(_symbols(value)) and any(_equal(value, other) for other in values))
 
@@ -139,7 +143,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **CONNECTIVES,
     **RELATIONS,
     **FUNCTIONS,
-    "if": lambda condition, then, otherwise: then if condition else otherwise,
+    "if": _choice,
     "+": lambda *terms: total(terms),
     "neg": operator.neg,
     "*": lambda *factors: product(factors),

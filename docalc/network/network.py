@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from docalc.algebra.scalars import Scalar
 from docalc.errors import DocalcError, listed
 from docalc.network.arcs import Arcs
-from docalc.network.domains import BOOLEAN, Domain
+from docalc.network.domains import BOOLEAN, Domain, Value
 from docalc.network.entries import Assertion, Entries
 from docalc.network.expressions import Const, setting, variables_in, walk
 from docalc.network.factors import Factor
@@ -24,7 +24,15 @@ if TYPE_CHECKING:
     from docalc.graph import Graph
     from docalc.network.data import Dataset
 
-Change: TypeAlias = Binding | Assertion
+
+class Widening(NamedTuple):
+    """One more value for a variable."""
+
+    name: str
+    value: Value
+
+
+Change: TypeAlias = Binding | Assertion | Widening
 
 
 class Law(NamedTuple):
@@ -98,6 +106,14 @@ class Network(Variables):
         """Refuses a question while a definition reads a variable that the stated arcs leave out."""
         for name in self._awaiting_arcs:
             raise self._not_a_parent(name, [p for p, stated in self.arcs.parents[name].items() if not stated])
+
+    def require_arcs(self) -> None:
+        """Refuses to read a graph into data that came without one."""
+        if self.data and not self.spouses and not any(self.arcs.parents.values()):
+            raise DocalcError(
+                "This model has data but no arcs, so there is no graph to read. State the arcs, "
+                "or ask the numbers with independent(X, Y | Z)."
+            )
 
     # Variables
 
@@ -262,6 +278,11 @@ class Network(Variables):
 
     def _require_parents(self, assertion: Assertion, mentioned: tuple[str, ...], entries: Entries) -> None:
         name = assertion.variable
+        if effects := [other for other in mentioned if other in self.arcs.children[name]]:
+            raise DocalcError(
+                f"{effects[0]} is an effect of {name}, so this is no entry of its table, and would close a cycle. "
+                "To test a number, write check(P(...) ~= 0.33). For feedback, give the variables time indices."
+            )
         if any(self.arcs.parents[name].values()):
             if not mentioned:
                 raise DocalcError(
@@ -304,7 +325,7 @@ class Network(Variables):
         self.parameters.note_user(None, dataset.parameters)
 
     def apply(self, changes: Iterable[Change]) -> None:
-        """Gives parameters values and states entries. The rows are checked once all values are in."""
+        """Makes the changes of a `let` or a `where`. The rows are checked once all values are in."""
         changes = list(changes)
         users = self.parameters.bind([change for change in changes if isinstance(change, Binding)])
         self._refresh(user for user in users if user is not None)
@@ -313,6 +334,8 @@ class Network(Variables):
         for change in changes:
             if isinstance(change, Assertion):
                 self.state(change)
+            elif isinstance(change, Widening):
+                self.declare(change.name, Domain.of_values([*self.domain(change.name).values, change.value]))
 
     @contextmanager
     def supposing(self, changes: Iterable[Change] = ()) -> Iterator[None]:

@@ -57,6 +57,11 @@ class Variables:
             return found
         if not self.variables:
             raise DocalcError(f"There is no variable {name}: the model is empty. State arcs or entries first.")
+        if holders := self.holders(name):
+            raise DocalcError(f"{name} is a value of {listed(holders)}, but a variable or a number is needed here.")
+        stem, _, end = name.rpartition("_")
+        if self.alike(stem) and self.alike(end):
+            raise DocalcError(f"There is no variable {name}. A subscript goes in braces: {stem}_{{{end}}}.")
         near = suggestion(name, [*self._by_label, *self.variables])
         raise DocalcError(f"There is no variable {name}.{near or f' The variables are {listed(self.variables)}.'}")
 

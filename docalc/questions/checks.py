@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import Rational, Scalar, is_zero, lowest_terms, parameters, sign
+from docalc.algebra.scalars import Rational, Scalar, is_zero, lowest_terms, may_be_zero, parameters, sign
 from docalc.answers.values import Comparison
 from docalc.errors import DocalcError, UndefinedError, listed
 from docalc.network.expressions import RELATIONS, Chance, Const, Expr, Op, free_slots, operation, variables_in
@@ -72,7 +72,7 @@ def _holds(link: Link, difference: Scalar) -> bool | None:
     if is_zero(difference):
         difference = 0
     elif link.relation == "=":
-        return False
+        return None if may_be_zero(difference) else False
     return None if parameters(difference) else bool(RELATIONS[link.relation](difference, 0))
 
 

@@ -166,6 +166,9 @@ def expression(network: Network, name: str, request: Request) -> Expr:
     set_names = [cause, *(mediator for mediator, _ in mediators)]
     if len(set(set_names).difference(variables_in(outcome))) < len(set_names):
         raise DocalcError("The cause, the outcome and any mediators must be different variables.")
+    upstream = ancestors(network, variables_in(outcome))
+    if name != "cde" and (strangers := [mediator for mediator, _ in mediators if mediator not in upstream]):
+        raise DocalcError(f"{strangers[0]} is no mediator: it does not affect the outcome. The order is {usage(name)}.")
     if is_counterfactual(outcome):
         raise DocalcError(f"The outcome of {name} has no subscript: the effect supplies it.")
     return EFFECTS[name].definition(Contrast(network, cause, treated, control, outcome, mediators, request.given))

@@ -41,6 +41,8 @@ from docalc.questions.interventions import assumed_arcs, depends_on_hidden, stat
 Slots = Mapping[Slot, Value]
 Kept = TypeVar("Kept")
 
+_FEW_ADDENDS = 4
+
 
 class NoNumbersError(DocalcError):
     """The question rests on a hidden cause whose numbers are not stated, so it has at best a formula."""
@@ -207,7 +209,7 @@ class Evaluator:
         rest = tuple(filled(event, fixed) for event in chance.of if event not in targets)
         try:
             if isinstance(chance, Mean):
-                return {(): total(cell[0] * p for cell, p in distribution(*pose(rest, given)).items())}
+                return {(): total(_mean(pose, term, given) for term in _addends(rest[0]))}
             if not ranging:
                 return {(): probability(pose, rest, given)}
             if rest:
@@ -228,6 +230,16 @@ class Evaluator:
             )
             message += f" It becomes so at {writer.write(events[min(first, len(events) - 1)])}."
         return UndefinedError(message)
+
+
+def _mean(pose: Pose, term: Expr, given: Sequence[Expr]) -> Scalar:
+    return total(cell[0] * chance for cell, chance in distribution(*pose([term], given)).items())
+
+
+def _addends(term: Expr) -> Sequence[Expr]:
+    """A long sum's parts, whose means add up without the distribution of the whole."""
+    is_long_sum = isinstance(term, Op) and term.operator == "+" and len(term.operands) > _FEW_ADDENDS
+    return parts(term) if is_long_sum else (term,)
 
 
 def _ranging(chance: Chance) -> dict[Expr, tuple[Var, Slot]]:

@@ -31,6 +31,8 @@ def independent(
     do: Sequence[Expr] = (),
 ) -> Comparison:
     """Whether P(x, y | given) = P(x | given) P(y | given) for all values at which the condition is possible."""
+    if not (x and y):
+        raise DocalcError("The question needs at least one variable on each side.")
     joint, first, second = (Chance(tuple(of), tuple(given), tuple(do)) for of in ([*x, *y], x, y))
     separable, path = _read_graph(network, joint, x, y)
     if separable and not path and not network.data and all(map(free_slots, given)):
@@ -48,9 +50,10 @@ def independent(
         values = ((sides[0], together), (f"{sides[1]} {sides[2]}", lowest_terms(apart)))
         return Comparison(holds=False, reason="They are dependent:", values=values, notes=evaluator.notes)
     if equations:
+        needed = tuple(roots for roots in equations if not any(set(other) < set(roots) for other in equations))
         unknown = sorted({name for roots in equations for root in roots for name in parameters(root)})
         reason = f"Not for all values of {listed(unknown, most=6)}. Apart from entries of 0 or 1, it holds only if:"
-        return Comparison(holds=False, reason=reason, equations=tuple(equations), notes=evaluator.notes)
+        return Comparison(holds=False, reason=reason, equations=needed, notes=evaluator.notes)
     accident = f" That is an accident of the numbers: the path {path} is open." if path else ""
     return Comparison(holds=True, reason=f"They are independent in these numbers.{accident}", notes=evaluator.notes)
 
@@ -101,4 +104,5 @@ def _keeps_its_sign(factor: Any) -> bool:
 
     constant, terms = factor.as_coeff_add()
     signs = {part.as_coeff_Mul()[0].is_positive for part in (constant, *terms) if part != 0}
-    return not parameters(factor) or (not factor.has(Step) and (len(signs) == 1 or (1 - factor).is_Symbol))
+    is_rest = (1 - factor).is_Symbol or (1 + factor).is_Symbol
+    return not parameters(factor) or (not factor.has(Step) and (len(signs) == 1 or is_rest))

@@ -1,12 +1,17 @@
 """The answer to a quantity: a value, a table, or where numbers are lacking, a formula."""
 
-from docalc.algebra.scalars import Scalar
+from collections.abc import Iterator
+
+from docalc.algebra.scalars import Scalar, parameters
 from docalc.answers.base import Answer
 from docalc.answers.values import Table, TableRow, Value
 from docalc.errors import DocalcError, UndefinedError, listed
-from docalc.network.expressions import Chance, Expr, Slot, free_slots
+from docalc.network.expressions import Chance, Expr, Slot, chances_in, free_slots, variables_in
 from docalc.network.network import Network
 from docalc.questions.evaluation import Evaluator, NoNumbersError, Slots
+from docalc.questions.interventions import ancestors
+
+_FEW_ENTRIES = 6
 
 
 def calculate(network: Network, quantity: Expr) -> Answer:
@@ -23,7 +28,8 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
     """The quantity's value, or its table if some variables range over their values."""
     evaluator, slots = Evaluator(network), free_slots(quantity)
     if not slots:
-        return Value(exact=evaluator.result(quantity, next(evaluator.cells(quantity))), notes=evaluator.notes)
+        value = evaluator.result(quantity, next(evaluator.cells(quantity)))
+        return Value(exact=value, notes=(*evaluator.notes, *_unstated(network, quantity, [value])))
     rows, undefined = [], None
     # With the conditions slowest, the rows of each distribution stand together.
     for cell in evaluator.cells(*_conditions(quantity) if len(slots) > 1 else (), quantity):
@@ -36,8 +42,19 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
         raise undefined
     if undefined:
         evaluator.note(f"The first undefined row: {undefined.message}")
+    notes = (*evaluator.notes, *_unstated(network, quantity, [row.exact or 0 for row in rows]))
     variables = tuple(map(_heading, slots))
-    return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=evaluator.notes)
+    return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=notes)
+
+
+def _unstated(network: Network, quantity: Expr, values: list[Scalar]) -> Iterator[str]:
+    """Says why an answer is full of symbols, if whole tables are missing."""
+    entries = {name for value in values for name in parameters(value) if name.startswith("P(")}
+    if len(entries) > _FEW_ENTRIES or (entries and network.defined):
+        if missing := [name for name in ancestors(network, variables_in(quantity)) if name not in network.defined]:
+            yield f"Nothing is stated for {listed(sorted(missing), most=6)}, so the entries are symbols."
+        if len(entries) > _FEW_ENTRIES and any(chance.do for chance in chances_in(quantity)):
+            yield "For the short formula in what can be observed, use identify(...)."
 
 
 def scalar(network: Network, quantity: Expr) -> Scalar:

@@ -75,6 +75,11 @@ def _refusal(tables: Tables, asked: Term, found: Estimand | None) -> str:
     if found.identifiable:
         return reason
     verdict = "is not identifiable from these data" if found.identifiable is False else "was not found in these data"
+    network = tables.network
+    if unseen := [name for name in network.variables if name not in tables.variables and name not in network.latent]:
+        apart = [name for name in sorted(tables.variables) if _is_apart(network.graph, name)]
+        misnamed = f" No arc touches {listed(apart)}: is that another name for the same thing?" if apart else ""
+        reason = f"No table has {listed(unseen)}, which therefore counts as hidden.{misnamed} {reason}"
     return f"{question} {verdict}. {reason} For the range that the data leave open, ask bounds(...)."
 
 

@@ -20,6 +20,7 @@ from docalc.inference.posterior import Pose
 from docalc.inference.problem import Problem
 from docalc.inference.reduction import connected
 from docalc.inference.tabled import add_tables
+from docalc.network.diagrams import defined
 from docalc.network.expressions import (
     Chance,
     Expr,
@@ -122,7 +123,7 @@ def _gradient(network: Network, chance: Chance) -> tuple[dict[str, Factor], dict
     tied, _ = connected(problem.factors, problem.allowed, [axis.key])
     if symbolic := [w for factor in tied if factor.symbolic for w in factor.weights.flat]:
         raise _not_rational("The tables", symbolic)
-    if not all(map(is_rational, axis.values)):
+    if not all(is_rational(defined(value)) for value in axis.values):
         raise _not_rational("The term", axis.values)
     slopes, denominator = gradient(problem, axis)
     tables = {name: table for name, table in tables.items() if table in slopes}

@@ -57,7 +57,7 @@ class Values:
         if self._steps:
             yield Line("The formula is too large to expand. Its steps are:", indent=1)
         for step, name in self._steps.items():
-            yield Line(Math(f"{name} = {self._notation.write(step.definition)}"), indent=1)
+            yield Line("let ", Math(f"{name} = {self._notation.write(step.definition)}"), indent=1)
         if self._longest_hidden:
             message = f"The exact fraction has terms of about {self._longest_hidden:,} digits: exact(...) prints it."
             yield Line(message, indent=1, tone="note")

@@ -122,6 +122,8 @@ def _misplaced(token: Token, tokens: list[Token]) -> DocalcError:
         message = "A { cannot stand here. A set follows `in`, and a subscript is written Y_{X=1}."
     elif token.type == "_END":
         message = "The statement stops too early here. Inside brackets, separate with commas."
+    elif (before.value, token.value) == ("=", "<"):
+        message = "A row goes in square brackets, as in [0.6, 0.4]."
     elif at:
         message = f"`{token}` cannot follow `{before}`."
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from docalc.errors import Span
@@ -153,3 +154,12 @@ class Data(NamedTuple):
 
 
 Statement = Clause | Declaration | Latent | Let | Loop | Data
+
+
+def walk(part: object) -> Iterator[object]:
+    """A part of the tree and everything in it."""
+    waiting = [part]
+    while waiting:
+        yield (node := waiting.pop())
+        if isinstance(node, tuple) and not isinstance(node, Span):
+            waiting += reversed(node)

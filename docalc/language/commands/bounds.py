@@ -28,17 +28,24 @@ def _bounds(context: Context, inside: tree.Clause) -> Answer:
     if not (items := only_items(inside, "bounds( ); a condition stands inside P( )", ("from",))):
         raise refusal("bounds( ) needs a quantity, as in bounds(P(y | do(x))).", inside)
     quantity = context.quantities.read(items[0])
-    options = [item for item in items[1:] if not _is_the_word(item, "certificate")]
+    # Options may follow the sources too.
+    extras = [*items[1:], *filter(_is_option, inside.sources)]
+    sources = [node for node in inside.sources if not _is_option(node)]
+    options = [item for item in extras if not _is_the_word(item, "certificate")]
     monotone = [Monotone(*arc) for item in options for arc in _monotone_arcs(context.scope, item)]
-    named = [node for node in inside.sources if not _is_the_word(node, "experiments")]
+    named = [node for node in sources if not _is_the_word(node, "experiments")]
     return bounds(
         context.network,
         quantity,
         monotone,
         [_source(context.scope, node) for node in named],
-        experiments=len(named) < len(inside.sources),
-        certificate=len(options) < len(items) - 1,
+        experiments=len(named) < len(sources),
+        certificate=len(options) < len(extras),
     )
+
+
+def _is_option(node: tree.Node) -> bool:
+    return _is_the_word(node, "certificate") or (isinstance(node, tree.Call) and node.name not in ("P", "Pr"))
 
 
 def _is_the_word(node: tree.Node, word: str) -> bool:

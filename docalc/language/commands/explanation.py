@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from docalc.answers.base import Answer
 from docalc.answers.values import Table, Value
-from docalc.language.commands import command, commands
+from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import is_command
 from docalc.syntax import tree
@@ -15,6 +15,7 @@ def _explain(context: Context, inside: tree.Clause) -> Answer:
     """Works out a probability, a mean or a counterfactual step by step, from mechanisms or from data. Any other
     question gets its most explained form: a derivation for identify, and the paths for a separation."""
     from docalc.answers.identification import Estimand
+    from docalc.questions.effects import EFFECTS
     from docalc.questions.explaining.solution import explain
 
     def instead(name: str, arguments: tree.Clause) -> Answer:
@@ -28,7 +29,7 @@ def _explain(context: Context, inside: tree.Clause) -> Answer:
             return instead("derive", arguments)
     result = context.answer(inside)
     match inside.items:
-        case (tree.Call(name),) if is_command(context.scope, name) and commands()[name].run:
+        case (tree.Call(name) as call,) if is_command(context.scope, call) and name not in EFFECTS:
             return result
     if isinstance(result, Estimand):
         return instead("derive", inside)
