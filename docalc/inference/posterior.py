@@ -58,19 +58,18 @@ def distribution(
     factors, plan, allowed = prepared(problem.factors, problem.allowed, keep)
     sizes = {axis.key: len(axis.values) for axis in axes}
     states = [allowed.get(key) or range(sizes[key]) for key in keep]
-    places = [keep.index(axis.key) for axis in axes]
+    places = [(axis.values, keep.index(axis.key)) for axis in axes]
+    cells = [tuple([values[cell[place]] for values, place in places]) for cell in itertools.product(*states)]
 
     def run(arithmetic: Arithmetic) -> Distribution:
         result = eliminate(arithmetic.factors, plan, watch(arithmetic, allowed) if watch else arithmetic.multiply)
         flat = aligned(result, [key for key in keep if key in result.scope]).flat
         weights: dict[tuple[Value, ...], Any] = {}
-        for cell, weight in zip(itertools.product(*states), flat, strict=True):
-            values = tuple(axis.values[cell[place]] for axis, place in zip(axes, places, strict=True))
-            if failures := [value for value in values if isinstance(value, Failure)]:
-                if weight != 0:
-                    raise UndefinedError(failures[0].reason)
-                continue
-            weights[values] = weights[values] + weight if values in weights else weight
+        for values, weight in zip(cells, flat, strict=True):
+            if Failure not in map(type, values):
+                weights[values] = weights[values] + weight if values in weights else weight
+            elif weight != 0:
+                raise UndefinedError(next(value.reason for value in values if isinstance(value, Failure)))
         if (whole := sum(weights.values())) == 0:
             raise ImpossibleError
         return {cell: arithmetic.quotient(w, whole) for cell, w in weights.items() if only in (None, cell)}

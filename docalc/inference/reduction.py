@@ -103,9 +103,10 @@ def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Al
     for number, support in enumerate(supports):
         for variable in support.scope:
             holders.setdefault(variable, []).append(number)
+    # Causes come last among the factors. Taken first, they shrink the large tables before those are searched.
     waiting = dict.fromkeys(reversed(range(len(supports))))
     while waiting:
-        number = waiting.popitem()[0]
+        del waiting[number := next(iter(waiting))]
         scope, truths = _sliced(supports[number].scope, supports[number].weights, left)
         if not truths.any():
             raise ImpossibleError

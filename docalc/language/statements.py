@@ -27,9 +27,8 @@ def declare(scope: Scope, declaration: tree.Declaration) -> None:
 
 
 def _is_in_use(network: Network, name: str) -> bool:
-    return bool(
-        name in network.defined or name in network.spouses or network.parents(name) or network.arcs.children[name]
-    )
+    arcs = network.arcs
+    return bool(name in network.defined or name in network.spouses or arcs.parents[name] or arcs.children[name])
 
 
 def mark_latent(scope: Scope, statement: tree.Latent) -> None:

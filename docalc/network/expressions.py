@@ -38,8 +38,11 @@ class Slot:
     """Stands for each value of a variable in turn, in a sum or a table, or for any one value in a formula."""
 
     variable: str
-    domain: Domain = field(hash=False)
+    domain: Domain
     primes: int = 0
+
+    def __hash__(self) -> int:
+        return hash(self.variable) + self.primes
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +71,21 @@ class Chance:
     policies: tuple[Policy, ...] = ()
     span: Span | None = field(default=None, compare=False)
 
+    # Each cell of a table asks for these two, so they are found once.
+
     @cached_property
-    def leaves(self) -> tuple[Var | Slot, ...]:
-        """Its variables and slots in reading order. Each cell of a table asks, so they are found once."""
-        return tuple(part for part in walk(*self.of, *self.given, *self.do) if type(part) in (Var, Slot))  # type: ignore[misc]
+    def slots(self) -> tuple[Slot, ...]:
+        """Each occurrence of a slot, in reading order."""
+        return tuple(part for part in self._inside if isinstance(part, Slot))
+
+    @cached_property
+    def is_across_worlds(self) -> bool:
+        """Whether a variable with a subscript occurs."""
+        return any(isinstance(part, Var) and part.world for part in self._inside)
+
+    @cached_property
+    def _inside(self) -> list[Expr]:
+        return list(walk(*self.of, *self.given, *self.do))
 
 
 @dataclass(frozen=True)
@@ -178,7 +192,7 @@ def setting(event: Expr) -> tuple[Var, Const | Slot] | None:
     """The variable and the value, if the event just gives one variable one value."""
     if isinstance(event, Op) and event.operator == "=":
         variable, value = event.operands
-        if isinstance(variable, Var) and isinstance(value, Const | Slot):
+        if isinstance(variable, Var) and isinstance(value, (Const, Slot)):
             return variable, value
     return None
 
@@ -196,6 +210,8 @@ def conjuncts(events: Iterable[Expr]) -> Iterator[Expr]:
     """The events split as far as `and` and De Morgan's law allow."""
     for event in events:
         match event:
+            case Op() if event.operator == "=":
+                yield event
             case Op("and", operands):
                 yield from conjuncts(operands)
             case Op("not", (Op("or", operands),)):
@@ -220,7 +236,9 @@ def walk(*exprs: Expr) -> Iterator[Expr]:
     waiting = list(reversed(exprs))
     while waiting:
         yield (expr := waiting.pop())
-        if type(expr) is not Const:
+        if type(expr) is Op:
+            waiting += expr.operands[::-1]
+        elif type(expr) is not Const and (type(expr) is not Var or expr.world):
             waiting += parts(expr)[::-1]
 
 
@@ -241,17 +259,13 @@ def chances_in(expr: Expr) -> list[Chance]:
 
 def is_counterfactual(expr: Expr) -> bool:
     """Whether a variable with a subscript occurs."""
-    return any(isinstance(part, Var) and part.world for part in _leaves(expr))
-
-
-def _leaves(expr: Expr) -> Iterable[Expr]:
-    return expr.leaves if isinstance(expr, Chance) else walk(expr)
+    return any(isinstance(part, Var) and part.world for part in walk(expr))
 
 
 def free_slots(expr: Expr) -> tuple[Slot, ...]:
     """The slots that no sum binds, in reading order."""
     if isinstance(expr, Slot | Chance):
-        return tuple(dict.fromkeys(part for part in _leaves(expr) if isinstance(part, Slot)))
+        return (expr,) if isinstance(expr, Slot) else tuple(dict.fromkeys(expr.slots))
     bound = expr.slots if isinstance(expr, Summation) else ()
     return tuple(dict.fromkeys(slot for part in parts(expr) for slot in free_slots(part) if slot not in bound))
 

@@ -29,7 +29,6 @@ from docalc.network.expressions import (
     conjuncts,
     filled,
     free_slots,
-    is_counterfactual,
     operation,
     parts,
     setting,
@@ -77,7 +76,10 @@ class Evaluator:
 
     def _about(self, chance: Chance, key: Any, work: Callable[[], Kept]) -> Kept:
         """Like `kept`, for this very term, which spares hashing it. It is kept too, so its id stays its own."""
-        return self.kept((id(chance), key), lambda: (work(), chance))[0]
+        if (known := self._kept.get((id(chance), key))) is None:
+            known = self._kept[id(chance), key] = work(), chance
+        result: Kept = known[0]
+        return result
 
     def cells(self, *quantities: Expr) -> Iterator[dict[Slot, Value]]:
         """Each way to fill the quantities' free slots; one empty way if they have none."""
@@ -178,35 +180,36 @@ class Evaluator:
             from docalc.questions.data import value_on_data
 
             return value_on_data(self, chance, slots)
-        across_worlds = self._about(chance, "worlds", lambda: is_counterfactual(chance))
-        if chance.do or chance.policies or across_worlds:
+        if chance.do or chance.policies or chance.is_across_worlds:
             self.note(self._about(chance, "arcs", lambda: assumed_arcs(network, chance)))
         if chance.policies:
             policy, *others = chance.policies
             rest = replace(chance, policies=tuple(others))
             return self._supposing(lambda: network.override(policy.variable, policy.mechanism), rest, slots)
-        if across_worlds:
+        if chance.is_across_worlds:
             from docalc.questions.counterfactuals import value_across_worlds
 
             return value_across_worlds(self, chance, slots)
-        if self._about(chance, "hidden", lambda: depends_on_hidden(network, chance)):
-            asked = Writer(network).write(chance)
+        return self.posed(self._about(chance, "pose", lambda: self._pose(chance)), chance, slots)
+
+    def _pose(self, chance: Chance) -> Pose:
+        if depends_on_hidden(self.network, chance):
+            asked = Writer(self.network).write(chance)
             raise NoNumbersError(f"{asked} depends on a hidden cause whose numbers are not stated.")
-        return self.posed(posing(network, states(network, chance.do)), chance, slots)
+        return posing(self.network, states(self.network, chance.do))
 
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
         """A probability or mean by elimination, in the factors that `pose` supplies."""
         targets, others = self._about(chance, "slots", lambda: _split_slots(chance))
         fixed = {slot: slots[slot] for slot in others}
         table = self._about(chance, tuple(fixed.values()), lambda: self._table(pose, chance, fixed))
-        return table.get(tuple(slots[slot] for slot in targets), 0)
+        return table.get(tuple(map(slots.__getitem__, targets)), 0)
 
     def _table(self, pose: Pose, chance: Chance, fixed: Slots) -> Distribution:
         """The results for all values of the targets that range, from one run."""
-        given = tuple(filled(event, fixed) for event in chance.given)
-        targets = _ranging(chance)
-        ranging = tuple(filled(variable, fixed) for variable, _ in targets.values())
-        rest = tuple(filled(event, fixed) for event in chance.of if event not in targets)
+        given = tuple(filled(event, fixed) for event in chance.given) if fixed else chance.given
+        ranging = tuple(filled(variable, fixed) for variable, _ in _ranging(chance))
+        rest = tuple(filled(event, fixed) for event in chance.of if not (ranging and _ranges(event)))
         try:
             if isinstance(chance, Mean):
                 return {(): total(_mean(pose, term, given) for term in _addends(rest[0]))}
@@ -242,16 +245,21 @@ def _addends(term: Expr) -> Sequence[Expr]:
     return parts(term) if is_long_sum else (term,)
 
 
-def _ranging(chance: Chance) -> dict[Expr, tuple[Var, Slot]]:
-    """The target's events that give a variable each of its values."""
-    pairs = () if isinstance(chance, Mean) else ((event, setting(event)) for event in chance.of)
-    return {event: (pair[0], pair[1]) for event, pair in pairs if pair and isinstance(pair[1], Slot)}
+def _ranging(chance: Chance) -> list[tuple[Var, Slot]]:
+    """The target's variables that take each of their values, with their slots."""
+    pairs = () if isinstance(chance, Mean) else map(setting, chance.of)
+    return [(pair[0], pair[1]) for pair in pairs if pair and isinstance(pair[1], Slot)]
+
+
+def _ranges(event: Expr) -> bool:
+    pair = setting(event)
+    return pair is not None and isinstance(pair[1], Slot)
 
 
 def _split_slots(chance: Chance) -> tuple[list[Slot], list[Slot]]:
     """The slots of the targets that range, and the slots that must be filled before a run."""
-    targets = [slot for _, slot in _ranging(chance).values()]
-    others = [leaf for leaf in chance.leaves if isinstance(leaf, Slot)]
+    targets = [slot for _, slot in _ranging(chance)]
+    others = list(chance.slots)
     for slot in targets:
         others.remove(slot)
     return targets, others

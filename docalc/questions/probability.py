@@ -1,8 +1,9 @@
 """The answer to a quantity: a value, a table, or where numbers are lacking, a formula."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
-from docalc.algebra.scalars import Scalar, parameters
+from docalc.algebra.scalars import Scalar, is_rational, parameters
 from docalc.answers.base import Answer
 from docalc.answers.values import Table, TableRow, Value
 from docalc.errors import DocalcError, UndefinedError, listed
@@ -37,7 +38,7 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
             result = evaluator.result(quantity, cell)
         except UndefinedError as error:
             result, undefined = None, undefined or error
-        rows.append(TableRow(labelled({slot: cell[slot] for slot in slots}), result))
+        rows.append(TableRow(labelled(cell, slots), result))
     if undefined and isinstance(quantity, Chance) and not any(map(free_slots, _conditions(quantity))):
         raise undefined
     if undefined:
@@ -49,7 +50,9 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
 
 def _unstated(network: Network, quantity: Expr, values: list[Scalar]) -> Iterator[str]:
     """Says why an answer is full of symbols, if whole tables are missing."""
-    entries = {name for value in values for name in parameters(value) if name.startswith("P(")}
+    entries = {
+        name for value in filterfalse(is_rational, values) for name in parameters(value) if name.startswith("P(")
+    }
     if len(entries) > _FEW_ENTRIES or (entries and network.defined):
         if missing := [name for name in ancestors(network, variables_in(quantity)) if name not in network.defined]:
             yield f"Nothing is stated for {listed(sorted(missing), most=6)}, so the entries are symbols."
@@ -67,9 +70,9 @@ def scalar(network: Network, quantity: Expr) -> Scalar:
     return evaluator.result(quantity, next(evaluator.cells(quantity)))
 
 
-def labelled(cell: Slots) -> dict[str, str]:
+def labelled(cell: Slots, order: Iterable[Slot] = ()) -> dict[str, str]:
     """A table's cell by names and labels."""
-    return {_heading(slot): slot.domain.label(value) for slot, value in cell.items()}
+    return {_heading(slot): slot.domain.label(cell[slot]) for slot in order or cell}
 
 
 def _heading(slot: Slot) -> str:

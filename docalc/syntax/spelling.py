@@ -1,6 +1,7 @@
 """How names and values are written so that the language reads them back."""
 
 import re
+from functools import lru_cache
 
 RESERVED = frozenset(
     {"var", "latent", "let", "for", "in", "if", "then", "else", "not", "and", "or", "xor", "implies"}
@@ -15,12 +16,14 @@ def quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
+@lru_cache(maxsize=4096)
 def spell_name(name: str) -> str:
     """A variable's or parameter's name, in quotes if it needs them."""
     plain = _PLAIN_NAME.fullmatch(name) and name.partition("[")[0] not in RESERVED
     return name if plain else quoted(name)
 
 
+@lru_cache(maxsize=4096)
 def spell_value(label: str) -> str:
     """A value's label, in quotes if it needs them."""
     if _PLAIN_NUMBER.fullmatch(label):
