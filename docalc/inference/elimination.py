@@ -50,13 +50,16 @@ def product(first: Factor, second: Factor | None, dropped: Collection[Hashable])
             batches *= size
     if len(inner) < len(dropped) and (alone := (set(own) ^ set(other)).intersection(dropped)):
         return product(_summed(first, alone), _summed(second, alone), dropped)
-    columns = [axis for axis, variable in enumerate(other) if variable not in own]
-    outer = batch + rows
+    outer, columns = batch + rows, []
+    scope = list(map(own.__getitem__, outer))
+    for axis, variable in enumerate(other):
+        if variable not in own:
+            columns.append(axis)
+            scope.append(variable)
     left, right = first.weights.transpose(outer + inner), second.weights.transpose(other_batch + other_inner + columns)
     shape = left.shape[: len(outer)] + right.shape[right.ndim - len(columns) :]
     left, right = left.reshape(batches, -1, depth), right.reshape(batches, depth, -1)
     weights = left @ right if left.size * right.shape[2] < _WORTH_SIFTING else sifted_product(left, right)
-    scope = (*map(own.__getitem__, outer), *map(other.__getitem__, columns))
     return Factor(scope, weights.reshape(shape), first.scale * second.scale, first.symbolic or second.symbolic)
 
 

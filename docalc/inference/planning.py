@@ -134,9 +134,7 @@ class Planner:
         luck = [draw.uniform(1, 2) if draw else 1 for _ in near]
         # With a bit for each value, counting the values of some variables is counting bits.
         widths = [min(count, _WORD) for count in self._sizes]
-        bits = [
-            ((1 << width) - 1) << start for width, start in zip(widths, accumulate(widths, initial=0), strict=False)
-        ]
+        bits = [((1 << width) - 1) << (end - width) for width, end in zip(widths, accumulate(widths), strict=True)]
         masks = [sum(map(bits.__getitem__, others)) for others in near]
 
         def score(v: int) -> tuple[float, float, int]:
@@ -181,47 +179,40 @@ class Planner:
         A factor waits in the bucket of its first variable, where the smallest two are multiplied first. A variable
         is summed out as soon as one factor alone has it.
         """
-        size, name = self._sizes.__getitem__, self._names.__getitem__
-        last = len(order)
-        places = [last] * len(self._sizes)
+        sizes, names, free, last = self._sizes, self._names, self._free, len(order)
+        places = [last] * len(sizes)
         for place, variable in enumerate(order):
             places[variable] = place
-        scopes, holders = self._scopes.copy(), self._holders.copy()
-        lengths = [factor.scale.bit_length() for factor in self._factors]
-        buckets: list[list[tuple[int, int]]] = [[] for _ in range(last + 1)]
-        for number, scope in enumerate(scopes):
-            bucket = buckets[min(map(places.__getitem__, scope), default=last)]
-            heappush(bucket, (self._factors[number].weights.size, number))
+        place_of = places.__getitem__
+        holders = self._holders.copy()
+        # What waits is a table's cells, its number, its scope, and the bits of its longest weight.
+        buckets: list[list[tuple[int, int, set[int], int]]] = [[] for _ in range(last + 1)]
+        for number, (factor, scope) in enumerate(zip(self._factors, self._scopes, strict=True)):
+            table = factor.weights.size, number, scope, factor.scale.bit_length()
+            heappush(buckets[min(map(place_of, scope)) if scope else last], table)
         moves: list[Move] = []
         total = largest = effort = 0
         for place, bucket in enumerate(buckets):
             while len(bucket) > 1 or (bucket and (place < last or not moves)):
-                cells, first = heappop(bucket)
+                cost, first, scope, bits = heappop(bucket)
                 if bucket:
-                    other_cells, second = heappop(bucket)
-                    met, scope = scopes[first] & scopes[second], scopes[first] | scopes[second]
-                    cost = cells * other_cells // math.prod(map(size, met))
-                    short, long = sorted((lengths[first], lengths[second]))
+                    cells, second, other, more_bits = heappop(bucket)
+                    met, scope, cost = scope & other, scope | other, cost * cells
+                    for variable in met:
+                        cost //= sizes[variable]
+                        holders[variable] -= 1
                 else:
-                    second, met, scope, cost = (
-                        None,
-                        {order[place]} if place < last else set(),
-                        set(scopes[first]),
-                        cells,
-                    )
-                    short, long = 0, lengths[first]
+                    second, more_bits, met, scope = None, 0, set(order[place : place + 1]), set(scope)
                 dropped, cells = [], cost
                 for variable in met:
-                    holders[variable] -= second is not None
-                    if holders[variable] == 1 and self._free[variable]:
-                        dropped.append(name(variable))
+                    if holders[variable] == 1 and free[variable]:
+                        dropped.append(names[variable])
                         scope.remove(variable)
-                        cells //= size(variable)
-                heappush(buckets[min(map(places.__getitem__, scope), default=last)], (cells, len(scopes)))
-                scopes.append(scope)
-                lengths.append(short + long)
+                        cells //= sizes[variable]
+                table = cells, len(self._scopes) + len(moves), scope, bits + more_bits
+                heappush(buckets[min(map(place_of, scope)) if scope else last], table)
                 moves.append(Move(first, second, frozenset(dropped), cost))
                 total += cost
-                effort += cost * (1 + long * (short + _WORD) // _BITS_PER_EFFORT)
-                largest = max(largest, cells)
+                effort += cost * (1 + (bits + _WORD) * (more_bits + _WORD) // _BITS_PER_EFFORT)
+                largest = cells if cells > largest else largest
         return Plan(moves, total, largest, effort)

@@ -50,9 +50,8 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
 
 def _unstated(network: Network, quantity: Expr, values: list[Scalar]) -> Iterator[str]:
     """Says why an answer is full of symbols, if whole tables are missing."""
-    entries = {
-        name for value in filterfalse(is_rational, values) for name in parameters(value) if name.startswith("P(")
-    }
+    symbolic = filterfalse(is_rational, values)
+    entries = {name for value in symbolic for name in parameters(value) if name.startswith("P(")}
     if len(entries) > _FEW_ENTRIES or (entries and network.defined):
         if missing := [name for name in ancestors(network, variables_in(quantity)) if name not in network.defined]:
             yield f"Nothing is stated for {listed(sorted(missing), most=6)}, so the entries are symbols."
