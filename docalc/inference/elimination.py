@@ -34,6 +34,8 @@ def product(first: Factor, second: Factor | None, dropped: Collection[Hashable])
     if second is None:
         return _summed(first, dropped)
     own, other = first.scope, second.scope
+    if len(own) == 1 and own[0] in other and len(dropped) == (own[0] in dropped):
+        return _vector_product(first, second, bool(dropped))
     # Axes of both factors are a batch of matrices, or else, if summed out, the matrices' inner dimension.
     batch, inner, rows, other_batch, other_inner = [], [], [], [], []
     batches = depth = 1
@@ -61,6 +63,20 @@ def product(first: Factor, second: Factor | None, dropped: Collection[Hashable])
     left, right = left.reshape(batches, -1, depth), right.reshape(batches, depth, -1)
     weights = left @ right if left.size * right.shape[2] < _WORTH_SIFTING else sifted_product(left, right)
     return Factor(scope, weights.reshape(shape), first.scale * second.scale, first.symbolic or second.symbolic)
+
+
+def _vector_product(vector: Factor, table: Factor, is_summed: bool) -> Factor:
+    """Most moves are of this kind, and are over before the general case has lined its axes up."""
+    scope = list(table.scope)
+    axis = scope.index(vector.scope[0])
+    scope[axis], scope[-1] = scope[-1], scope[axis]
+    weights = table.weights.swapaxes(axis, -1)
+    if is_summed:
+        scope.pop()
+        weights = (weights @ vector.weights[:, None])[..., 0]
+    else:
+        weights = weights * vector.weights
+    return Factor(scope, weights, vector.scale * table.scale, vector.symbolic or table.symbolic)
 
 
 def aligned(factor: Factor, scope: Sequence[Hashable]) -> Array:
