@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docalc.inference.reachable import narrowed_states
 from docalc.network.diagrams import Diagrams, Locate, defined
 from docalc.network.domains import Value
 from docalc.network.expressions import ASSOCIATIVE, Const, Expr, Op, Var, conjuncts, setting, walk
@@ -15,6 +16,8 @@ from docalc.network.network import Network
 
 # A formula with more assignments than this is split, with a helper variable for each part.
 _SMALL_FORMULA = 64
+# With more cells than this for each variable, it pays to leave out the states that cannot occur.
+_LARGE_TABLES = 60
 
 
 class Axis(NamedTuple):
@@ -109,3 +112,6 @@ class Problem:
                 if parent not in reached:
                     reached[parent] = None
                     waiting.append(parent)
+        if not do and sum([factor.weights.size for factor in self.factors]) > _LARGE_TABLES * (len(waiting) + 10):
+            for name, states in narrowed_states(network, waiting).items():
+                self.allow(name, states)

@@ -8,7 +8,7 @@ import sympy
 import docalc
 from docalc import limits
 from docalc.algebra.scalars import substitute
-from docalc.inference import arithmetics, elimination, planning
+from docalc.inference import arithmetics, elimination, planning, problem
 from tests.asking import exact, quiet, refusal
 from tests.random_models import POINT, RandomModel
 
@@ -60,10 +60,18 @@ def test_named_steps_agree_with_enumeration(seed, monkeypatch):
 def test_the_paths_for_large_work_agree_with_enumeration(seed, monkeypatch):
     monkeypatch.setattr(planning, "_PLANNING_COST", 0)
     monkeypatch.setattr(planning, "_MOST_ROUNDS", 2)
+    monkeypatch.setattr(problem, "_LARGE_TABLES", 0)
     monkeypatch.setattr(elimination, "_WORTH_SIFTING", 0)
     monkeypatch.setattr(arithmetics, "_WORTH_IMPORTING", 0)
     monkeypatch.setattr(arithmetics, "_MOST_PYTHON_BITS", 4)
     compare_with_enumeration(seed, symbols=seed % 5 == 0, questions=3)
+
+
+def test_states_come_back_into_reach_when_the_model_changes(monkeypatch):
+    monkeypatch.setattr(problem, "_LARGE_TABLES", 0)
+    model = quiet("P(a) = p; B := A; C := B; let p = 0")
+    asked = ["P(c)", "P(c) where p = 1/2", "P(c | do(a))", "P(c)", "let p = 1; P(c)"]
+    assert [model.ask(question).exact for question in asked] == [0, Fraction(1, 2), 1, 0, 1]
 
 
 def coins(count):
