@@ -16,7 +16,7 @@ from docalc.limits import CELLS, OPERATIONS
 from docalc.network.factors import Factor
 
 # What one round of min-fill costs for each variable, counted in multiplications.
-_PLANNING_COST = 900
+_PLANNING_COST = 800
 _MOST_ROUNDS = 24
 _MOST_PLANNED_VARIABLES = 15_000
 _MOST_NEIGHBOURS = 40
@@ -54,10 +54,9 @@ class Plan(NamedTuple):
         CELLS.check(self.largest, "This exact computation", advice)
         OPERATIONS.check(self.effort * slowness, "This exact computation", advice)
 
-    @property
-    def is_costly(self) -> bool:
-        """Whether more thought is likely to pay."""
-        return self.effort > _PLANNING_COST * len(self.moves)
+    def repays(self, rounds: float) -> bool:
+        """Whether the plan is costly enough to be worth the time of so many rounds of min-fill."""
+        return self.effort > rounds * _PLANNING_COST * len(self.moves)
 
 
 class Planner:
@@ -69,18 +68,19 @@ class Planner:
         self._holders: list[int] = []
         self._near: list[set[int]] = []
         self._scopes: list[set[int]] = []
+        sizes, holders, near = self._sizes, self._holders, self._near
         for factor in factors:
             scope = set()
-            for variable, size in zip(factor.scope, factor.weights.shape, strict=False):
-                if variable not in numbers:
-                    numbers[variable] = len(numbers)
-                    self._sizes.append(size)
-                    self._holders.append(0)
-                    self._near.append(set())
-                scope.add(numbers[variable])
+            for variable in factor.scope:
+                if (number := numbers.get(variable)) is None:
+                    numbers[variable] = number = len(sizes)
+                    sizes.append(factor.weights.shape[len(scope)])
+                    holders.append(0)
+                    near.append(set())
+                scope.add(number)
             for member in scope:
-                self._holders[member] += 1
-                self._near[member] |= scope
+                holders[member] += 1
+                near[member] |= scope
             self._scopes.append(scope)
         self._factors = factors
         self._names = list(numbers)
@@ -92,12 +92,12 @@ class Planner:
 
     def improved(self, plan: Plan) -> Plan:
         """The cheapest of this plan and, if it is costly, of some by min-fill."""
-        if not plan.is_costly:
+        if not plan.repays(1):
             return plan
         draw, count = random.Random(0), len(self._scopes)
         for spent in range(min(_MOST_ROUNDS, 1 + _MOST_PLANNED_VARIABLES // count)):
             hopeless = spent > 1 and plan.cost > 1000 * OPERATIONS.most
-            if hopeless or plan.effort < (0.7 + 3 * spent) * _PLANNING_COST * count:
+            if hopeless or not plan.repays(1 + 3 * spent):
                 break
             rival = self._scheduled(self._least_fill_first(draw if spent else None))
             plan = rival if rival.effort < plan.effort else plan
@@ -105,8 +105,9 @@ class Planner:
 
     def _smallest_first(self) -> list[int]:
         """Next goes the variable that leaves the smallest table. Each is its own neighbour here."""
-        near, free, size = list(map(set, self._near)), self._free.copy(), self._sizes.__getitem__
-        cells = [math.prod(map(size, others)) // size(v) for v, others in enumerate(near)]
+        near, free, sizes = list(map(set, self._near)), self._free.copy(), self._sizes
+        size = sizes.__getitem__
+        cells = [math.prod(map(size, others)) // own for others, own in zip(near, sizes, strict=True)]
         waiting = sorted(zip(cells, range(len(near)), strict=True))
         order = []
         while waiting:
@@ -120,12 +121,13 @@ class Planner:
             if len(others) > _MOST_NEIGHBOURS:
                 break
             for u in others:
-                near[u].remove(v)
-                cells[u] //= size(v)
-                if added := others - near[u]:
-                    near[u] |= added
-                    cells[u] *= math.prod(map(size, added))
-                heappush(waiting, (cells[u], u))
+                own, score = near[u], cells[u] // sizes[v]
+                own.remove(v)
+                if not others <= own:
+                    score *= math.prod(map(size, others - own))
+                    own |= others
+                cells[u] = score
+                heappush(waiting, (score, u))
         return order
 
     def _least_fill_first(self, draw: random.Random | None) -> list[int]:

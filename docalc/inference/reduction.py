@@ -141,7 +141,7 @@ def prepared(
         reduced = [restricted(factor, allowed) for factor in factors] or [Factor((), np.array(1, dtype=object))]
         planner = Planner(reduced, keep)
         plan = planner.quick()
-        if not (is_first_try and plan.is_costly) or (fewer := without_impossible_states(factors, allowed)) == allowed:
+        if not (is_first_try and plan.repays(4)) or (fewer := without_impossible_states(factors, allowed)) == allowed:
             break
         allowed = fewer
     return reduced, planner.improved(plan), allowed
