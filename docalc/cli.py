@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import select
 import sys
@@ -81,9 +82,7 @@ def _session(arguments: argparse.Namespace, console: Console) -> int:
     interactive = arguments.interactive or (idle and sys.stdin.isatty())
     model = None
     if not (idle and interactive):
-        from docalc.model import Model
-
-        model = Model(notify=console.notice)
+        model = _new_model(console)
         try:
             _script(model, arguments, console)
         except DocalcError as error:
@@ -95,6 +94,16 @@ def _session(arguments: argparse.Namespace, console: Console) -> int:
 
         return interact(model, console)
     return int(console.failed_checks > 0)
+
+
+def _new_model(console: Console) -> Model:
+    # Imports make no garbage. Searching them for it, now and at exit, takes a tenth of a short run.
+    gc.disable()
+    from docalc.model import Model
+
+    gc.freeze()
+    gc.enable()
+    return Model(notify=console.notice)
 
 
 def _script(model: Model, arguments: argparse.Namespace, console: Console) -> None:
