@@ -11,7 +11,7 @@ from docalc.answers.base import Answer, Verdict
 from docalc.answers.values import Comparison
 from docalc.formula import latex, text
 from docalc.formula.letters import Letters
-from docalc.formula.tree import Formula, Name, Term, free_names
+from docalc.formula.tree import Formula, Name, Term
 
 if TYPE_CHECKING:
     from docalc.calculus.identification import Hedge
@@ -49,13 +49,16 @@ class Obstacle(NamedTuple):
 class Estimand(Answer):
     """The formula for a probability, or why there is none. `identifiable` is None if that is undecided.
 
-    `asked` is a formula, mostly one term, or else text in the language. `name` is what the books call the
+    `asked` is one term, or else text in the language. The `arbitrary` names of the formula may take
+    any value. A counterfactual's `factorization` is in terms of interventions. `name` is what the books call the
     formula. `steps` is None unless a derivation was asked for.
     """
 
-    asked: Formula | str
+    asked: Term | str
     identifiable: bool | None
     formula: Formula | None = None
+    arbitrary: frozenset[Name] = frozenset()
+    factorization: Formula | None = None
     name: str | None = None
     steps: tuple[Equation, ...] | None = None
     find_letters: Callable[[], Letters] = field(default=dict, compare=False)
@@ -77,24 +80,40 @@ class Estimand(Answer):
         return self.obstacle.witness.models if self.obstacle and self.obstacle.witness else None
 
     @property
-    def arbitrary(self) -> frozenset[Name]:
-        """The names in the formula that may take any value."""
-        if self.formula is None or isinstance(self.asked, str):
-            return frozenset()
-        return free_names(self.formula) - free_names(self.asked)
-
-    @property
     def text(self) -> str | None:
         """The formula, which can be pasted back in. A comment names what may take any value."""
-        if self.formula is None:
-            return None
-        arbitrary = f"  # for any {text.words(self.arbitrary, self.letters)}" if self.arbitrary else ""
-        return text.text(self.formula, self.letters) + arbitrary
+        return None if self.formula is None else self._commented(text.text(self.formula, self.letters))
+
+    def _commented(self, formula: str) -> str:
+        return f"{formula}  # for any {text.words(self.arbitrary, self.letters)}" if self.arbitrary else formula
 
     @property
     def latex(self) -> str | None:
         """The formula for LaTeX's math mode."""
         return None if self.formula is None else latex.latex(self.formula, self.letters)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Combination(Estimand):
+    """A quantity that is `arithmetic` over simple probabilities, each of which is one of the `parts`.
+
+    It has no single `formula`. If it is identifiable, `written_out` is the arithmetic over the parts' formulas.
+    """
+
+    arithmetic: str
+    parts: tuple[Estimand, ...]
+    written_out: str | None = None
+
+    @property
+    def text(self) -> str | None:
+        """The whole formula, which can be pasted back in."""
+        return self.written_out and self._commented(self.written_out)
+
+    @property
+    def latex(self) -> str | None:
+        """The whole formula, for LaTeX's math mode."""
+        found: str | None = self.to_json()["latex"]
+        return found
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

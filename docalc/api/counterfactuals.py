@@ -59,12 +59,10 @@ class Counterfactuals(Core):
         steps: bool = False,
     ) -> Estimand:
         """The formula for a probability with subscripts or a policy, from observation or from all `experiments`."""
-        from docalc.questions.counterfactual_formulas import identify_counterfactual
+        from docalc.questions.identification import identify_any
 
         chance = self._chance(of, given, do)
-        return identify_counterfactual(
-            self.network, self._with_policy(chance, policy) if policy else chance, experiments, steps
-        )
+        return identify_any(self.network, self._with_policy(chance, policy) if policy else chance, steps, experiments)
 
     def _one_event(self, events: Events) -> Expr:
         event = operation("and", *self._events(events))

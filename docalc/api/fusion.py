@@ -26,10 +26,10 @@ class Fusing(Core):
         steps: bool = False,
     ) -> Estimand:
         """The formula for P(of | do, given) in sources such as "P(Y | do(Z), S=1)", with its derivation if `steps`."""
-        from docalc.questions.fusion import fuse
+        from docalc.questions.identification import identify_any
 
         known = [self._source(source) for source in ([sources] if isinstance(sources, str) else sources)]
-        return fuse(self.network, self._chance(of, given, do), known, steps)
+        return identify_any(self.network, self._chance(of, given, do), steps, sources=known)
 
     def _source(self, text: str) -> Chance:
         source = self._quantity(text, any_value=True) if isinstance(text, str) else None

@@ -63,5 +63,5 @@ def _factorised(graph: Graph, one: Term) -> Formula:
 def _joint(graph: Graph, of: tuple[Name, ...], do: tuple[Name, ...]) -> Formula:
     """P(of | do) as a sum of the product of Q[district] over the districts of its ancestors (Tian and Pearl 2002)."""
     scope = graph.ancestors(variables(of), stop=variables(do)) - variables(do)
-    factors = [term(d, do={parent for node in d for parent in graph.parents(node)} - d) for d in graph.districts(scope)]
+    factors = [term(district, do=graph.parents_outside(district)) for district in graph.districts(scope)]
     return substitute(summed(scope - variables(of), product(factors)), {Name(n.variable): n for n in of + do})

@@ -56,8 +56,19 @@ def random_table(network: Network, node: str, rng: random.Random, grain: int) ->
 def random_function(network: Network, node: str, rng: random.Random) -> Entries:
     """A table of 0s and 1s, in which the last parent can bring about each value if it has as many."""
     size, noise = len(network.domain(node)), len(network.domain(network.parents(node)[-1]))
-    outcomes = (state % size for _ in count() for state in rng.sample(range(noise), noise))
-    return _table(network, node, ([int(state == outcome) for state in range(size)] for outcome in outcomes), 1)
+    return _function(network, node, (state % size for _ in count() for state in rng.sample(range(noise), noise)))
+
+
+def every_function(network: Network, node: str) -> Entries:
+    """A table of 0s and 1s, in which the last parent's digits are the node's values, one for each row of the others."""
+    size, (*inputs, noise) = len(network.domain(node)), (len(network.domain(p)) for p in network.parents(node))
+    outcomes = (state // size**row % size for row in range(math.prod(inputs)) for state in range(noise))
+    return _function(network, node, outcomes)
+
+
+def _function(network: Network, node: str, outcomes: Iterator[int]) -> Entries:
+    states = range(len(network.domain(node)))
+    return _table(network, node, ([int(state == outcome) for state in states] for outcome in outcomes), 1)
 
 
 def _table(network: Network, node: str, rows: Iterator[list[int]], scale: int) -> Entries:

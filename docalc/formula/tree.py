@@ -191,6 +191,13 @@ def substitute(formula: Formula, new: Mapping[Name, Name], avoid: Iterable[Name]
     return _renamed(formula, new, taken)
 
 
+def primed(formula: Formula, beside: Collection[Name]) -> Formula:
+    """The formula as it is written beside some names: where one is X=1, a sum runs over x', as it would beside x."""
+    if all(name.value is None for name in beside):
+        return formula
+    return substitute(formula, {}, avoid=(Name(name.variable, name.primes) for name in beside))
+
+
 def _renamed(formula: Formula, new: Mapping[Name, Name], taken: set[Name]) -> Formula:
     if isinstance(formula, Term):
         if new.keys().isdisjoint(formula.free):

@@ -29,7 +29,7 @@ def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: N
     def find(kept: Set, barred: Set) -> Set | None:
         if (found := wall(allowed - barred, kept)) is None:
             return None
-        for node in graph.sorted(found - task.required):
+        for node in graph.sorted(found - task.required - _alone_on_a_path(graph, task.x, task.y, found)):
             if node in found and (smaller := wall(found - {node}, task.required)) is not None:
                 found = smaller
         if not kept <= found:
@@ -42,6 +42,11 @@ def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: N
 def behind_back_doors(graph: Graph, x: Set) -> set[str]:
     """The nodes to which a back-door path from `x` is open."""
     return reachable(graph.cut(out_of=x), x, passing(blockers=(), colliders=()))
+
+
+def _alone_on_a_path(graph: Graph, x: Set, y: Set, wall: Set) -> set[str]:
+    """The members of a wall that some causal path meets alone, so that none of them can be spared."""
+    return graph.descendants(x, stop=wall) & graph.ancestors(y, stop=wall) & wall
 
 
 def _wall(graph: Graph, x: Set, y: Set, allowed: Set, kept: Set) -> Set | None:

@@ -103,6 +103,11 @@ class Graph:
         """The nodes that share a `<->` with this one."""
         return self._beside(node, self._spouses)
 
+    def parents_outside(self, nodes: Nodes) -> set[str]:
+        """The parents of any of the nodes that are not among them."""
+        inside = self.node_set(nodes)
+        return {parent for node in inside for parent in self._parents[node]} - inside
+
     def ancestors(self, nodes: Nodes, *, stop: Nodes = (), within: Nodes | None = None) -> set[str]:
         """The nodes and their ancestors: none beyond a node in `stop`, and none outside `within`."""
         return _closure(self._parents, self.node_set(nodes), self.node_set(stop), self._region(within))

@@ -5,11 +5,12 @@ from dataclasses import replace
 from docalc.algebra.scalars import Scalar, is_zero, total
 from docalc.errors import DocalcError, listed
 from docalc.inference.worlds import ParallelWorlds, posing_worlds
-from docalc.network.expressions import Chance, Expr, Mean, Op, Var, filled, variables_in
+from docalc.network.expressions import Chance, Expr, Mean, Op, Var, filled, operation, variables_in
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.evaluation import Evaluator, NoNumbersError, Slots
 from docalc.questions.interventions import hidden_causes, states
+from docalc.questions.residues import means_differ
 
 
 class UndeterminedError(DocalcError):
@@ -54,11 +55,17 @@ def _agreed(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
     )
     if hidden:
         raise NoNumbersError(f"{Writer(network).write(asked)} depends on a hidden cause whose numbers are not stated.")
-    value = evaluator.posed(posing_worlds(network, do), chance, slots)
+    plain, generic = posing_worlds(network, do), posing_worlds(network, do, generic=True)
+    if open_tables:
+        # Of a table only the first cell is screened, since its cells share their exact work.
+        term = operation("and", *asked.of)
+        if evaluator.kept(("screened", chance), lambda: means_differ(plain, generic, term, asked.given)):
+            raise _undetermined(network, asked, open_tables)
+    value = evaluator.posed(plain, chance, slots)
     if open_tables:
         # An evaluator keeps results by their events, so the second model needs one of its own.
         rival = evaluator.kept("generic coupling", lambda: Evaluator(network))
-        if not is_zero(value - rival.posed(posing_worlds(network, do, generic=True), chance, slots)):
+        if not is_zero(value - rival.posed(generic, chance, slots)):
             raise _undetermined(network, asked, open_tables)
         evaluator.note(
             f"The tables leave open how {listed(open_tables, most=6)} would respond in several worlds at once. "

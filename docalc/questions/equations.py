@@ -7,12 +7,11 @@ differ at almost all entries, so a few random models nearly always give a counte
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from docalc import progress
 from docalc.answers.identification import GraphCheck
 from docalc.calculus.equality import by_normal_forms, by_rules
-from docalc.calculus.models import numbered, outline, random_function, random_table, with_causes
+from docalc.calculus.models import numbered
 from docalc.errors import LimitError, listed
 from docalc.formats.dc import dc_text
 from docalc.network.domains import Domain
@@ -31,23 +30,16 @@ from docalc.network.expressions import (
     walk,
 )
 from docalc.network.network import Network
-from docalc.network.parameters import Binding
 from docalc.questions.checks import Link, check
 from docalc.questions.formulas import formula_of, graph_notes
+from docalc.questions.trials import Trial, random_model, relevant
 
 _SMOOTH = frozenset({"+", "neg", "*", "/", "^", "exp", "log", "sigmoid"})
 
 
-class _Trial(NamedTuple):
-    """How many values a variable gets if they are left open, and into how many steps a probability is cut."""
-
-    values: int
-    grain: int
-
-
 # Plain numbers come first, so that a counter-model is easy to read.
-_EQUATION_TRIALS = (_Trial(2, 10), _Trial(2, 10), _Trial(2, 100), _Trial(3, 10**6), _Trial(3, 10**6))
-_OTHER_TRIALS = (_Trial(2, 10),) * 40 + (_Trial(3, 100),) * 10
+_EQUATION_TRIALS = (Trial(2, 10), Trial(2, 10), Trial(2, 100), Trial(2, 10**6, is_general=True), Trial(3, 10**6))
+_OTHER_TRIALS = (Trial(2, 10),) * 40 + (Trial(3, 100),) * 10
 
 
 def check_on_graph(network: Network, links: Sequence[Link]) -> GraphCheck:
@@ -109,7 +101,7 @@ def _tested(network: Network, link: Link) -> GraphCheck:
         domains = {name: network.domain(name) for name in alike}
         domains |= dict.fromkeys(widened if trial.values > 2 else (), numbered(trial.values))
         try:
-            model = _random_model(network, link, domains, trial, rng)
+            model = random_model(network, _claim(link), domains, trial, rng)
             left, right = (_restated(side, domains, {}) for side in (link.left, link.right))
             verdict = check(model, [link._replace(left=left, right=right)])
         except LimitError as error:
@@ -123,8 +115,12 @@ def _tested(network: Network, link: Link) -> GraphCheck:
     if not is_identity:
         reason = f"It holds in {len(trials)} random models, but only an identity can be settled in that way."
         return GraphCheck(holds=None, reason=reason)
-    three = f", some with three values for {listed(widened, most=6)}" if widened else ""
+    three = f", one with three values for {listed(widened, most=6)}" if widened else ""
     return GraphCheck(holds=True, reason=f"Tested, not proved: exact agreement in {len(trials)} random models{three}.")
+
+
+def _claim(link: Link) -> Expr:
+    return Op(link.relation, (link.left, link.right))
 
 
 def _is_smooth(quantity: Expr) -> bool:
@@ -132,16 +128,6 @@ def _is_smooth(quantity: Expr) -> bool:
     if isinstance(quantity, Op):
         return quantity.operator in _SMOOTH and all(map(_is_smooth, quantity.operands))
     return _is_smooth(quantity.body) if isinstance(quantity, Summation | Where) else True
-
-
-def _relevant(network: Network, link: Link) -> tuple[str, ...]:
-    """The variables that the link can depend on."""
-    graph, parts = network.graph, list(walk(link.left, link.right))
-    if any(isinstance(part, Where) or (isinstance(part, Chance) and part.policies) for part in parts):
-        return graph.nodes
-    worlds = (name for part in parts for name, _ in getattr(part, "world", ()))
-    slots = (slot.variable for part in parts for slot in getattr(part, "slots", ()))
-    return graph.sorted(graph.ancestors([*variables_in(*parts), *worlds, *slots]))
 
 
 def _interchangeable(network: Network, link: Link) -> list[str]:
@@ -166,7 +152,7 @@ def _interchangeable(network: Network, link: Link) -> list[str]:
                 waiting.append(body)
             case Slot(variable):
                 singled.add(variable)
-    return [name for name in _relevant(network, link) if name not in singled]
+    return [name for name in relevant(network, _claim(link)) if name not in singled]
 
 
 def _restated(quantity: Expr, domains: Mapping[str, Domain], bound: Mapping[Slot, Slot]) -> Expr:
@@ -183,28 +169,3 @@ def _restated(quantity: Expr, domains: Mapping[str, Domain], bound: Mapping[Slot
             of, given, do = (tuple(_restated(event, domains, bound) for event in part) for part in (of, given, do))
             return replace(quantity, of=of, given=given, do=do)
     return quantity
-
-
-def _random_model(
-    network: Network, link: Link, domains: Mapping[str, Domain], trial: _Trial, rng: random.Random
-) -> Network:
-    """The stated mechanisms, and random ones for the rest. A counterfactual needs these as functions of noise."""
-    stated = network.graph.subgraph(_relevant(network, link))
-    sizes = {name: domains.get(name) or network.domain(name) for name in stated.nodes}
-    graph, causes = with_causes(stated, stated.bidirected, "U")
-    sizes |= dict.fromkeys(causes, numbered(trial.values))
-    across_worlds = is_counterfactual(link.left) or is_counterfactual(link.right)
-    functional = [name for name in stated.nodes if across_worlds and name not in network.defined]
-    graph, noises = with_causes(graph, [(name,) for name in functional], "N")
-    sizes |= {noise: numbered(trial.values * len(sizes[name])) for noise, name in zip(noises, functional, strict=True)}
-    model = outline(graph, sizes)
-    model.apply(Binding(*pair) for pair in network.parameters.stated.items())
-    for name in graph.order:
-        if name in stated and (mechanism := network.variables[name].mechanism):
-            model.define(name, mechanism)
-        else:
-            is_function = name in functional
-            model.define(
-                name, random_function(model, name, rng) if is_function else random_table(model, name, rng, trial.grain)
-            )
-    return model

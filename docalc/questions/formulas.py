@@ -1,10 +1,12 @@
-"""Quantities as formulas of the do-calculus, where they are such."""
+"""Between a model's quantities and the formulas of the do-calculus, in both directions."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from docalc.formula.letters import Letters, letters_for
-from docalc.formula.tree import Formula, Name, Term, product, ratio, summed, term, variables
-from docalc.network.expressions import Chance, Const, Expr, Op, Slot, Summation, chances_in, conjuncts, setting
+from docalc.formula.tree import Formula, Name, Product, Ratio, Sum, Term, parts, product, ratio, summed, term, variables
+from docalc.network.domains import Value
+from docalc.network.expressions import Chance, Const, Expr, Op, Slot, Summation, chances_in, conjuncts, equals, setting
 from docalc.network.network import Network
 from docalc.questions.interventions import assumed_arcs
 
@@ -27,10 +29,10 @@ def term_of(network: Network, chance: Chance) -> Term | None:
     """The probability as a term, if it just gives each of its variables one value, in this world."""
     if type(chance) is not Chance or chance.policies:
         return None
-    parts = [{_name(network, event) for event in conjuncts(part)} for part in (chance.of, chance.given, chance.do)]
-    if any(None in part for part in parts):
+    sets = [{_name(network, event) for event in conjuncts(part)} for part in (chance.of, chance.given, chance.do)]
+    if any(None in part for part in sets):
         return None
-    found = term(*(filter(None, part) for part in parts))
+    found = term(*(filter(None, part) for part in sets))
     return found if found.of and len(variables(found.names)) == len(found.names) else None
 
 
@@ -61,3 +63,30 @@ def formula_of(network: Network, quantity: Expr) -> Formula | None:
             if len(found) == len(operands):
                 return product(found) if operator == "*" else ratio(*found)
     return None
+
+
+def quantity_of(network: Network, formula: Formula) -> Expr:
+    """The formula as a quantity."""
+    match formula:
+        case Term(of, given, do):
+            return Chance(events_of(network, of), events_of(network, given), events_of(network, do))
+        case Sum(over, of):
+            return Summation(tuple(_slot(network, name) for name in over), quantity_of(network, of))
+        case Product() | Ratio():
+            operands = tuple(quantity_of(network, part) for part in parts(formula))
+            return Op("*" if isinstance(formula, Product) else "/", operands)
+    return Const(formula)
+
+
+def events_of(network: Network, names: Iterable[Name]) -> tuple[Expr, ...]:
+    """For each name, the event that its variable has that value."""
+
+    def value(name: Name) -> Value | Slot:
+        domain = network.domain(name.variable)
+        return _slot(network, name) if name.value is None else domain.values[domain.labels.index(name.value)]
+
+    return tuple(equals(name.variable, value(name)) for name in names)
+
+
+def _slot(network: Network, name: Name) -> Slot:
+    return Slot(name.variable, network.domain(name.variable), name.primes)

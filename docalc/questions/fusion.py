@@ -7,42 +7,21 @@ from functools import partial
 from docalc.answers.identification import Estimand, Obstacle
 from docalc.calculus.fusion.identification import Fusion
 from docalc.calculus.fusion.sources import fixed, gives
-from docalc.calculus.identification import book_name
 from docalc.errors import DocalcError, listed
 from docalc.formula.letters import Letters
 from docalc.formula.text import text
-from docalc.formula.tree import Formula, Name, Term, substitute, term, terms, variables
+from docalc.formula.tree import Formula, Term, term, terms, variables
 from docalc.graph import Graph
 from docalc.limits import SEARCH
-from docalc.network.expressions import Chance, is_counterfactual
+from docalc.network.expressions import Chance
 from docalc.network.network import Network
-from docalc.questions.formulas import graph_notes, letters_in, term_of
-from docalc.questions.identification import distribution_of, estimand, justified
+from docalc.questions.estimands import estimand, identified, justified
+from docalc.questions.formulas import term_of
 from docalc.syntax.spelling import spell_name
 
 
-def fuse(network: Network, chance: Chance, sources: Sequence[Chance], steps: bool) -> Estimand:
-    """The formula for a probability in these distributions, with its derivation if `steps`, or why there is none."""
-    known = list(dict.fromkeys(_source(network, source) for source in sources))
-    if not known:
-        raise DocalcError("At least one known distribution is needed, such as P(Y | do(Z)).")
-    if chance.policies or is_counterfactual(chance):
-        raise DocalcError("A counterfactual or a policy is identified from observation, or `from experiments`.")
-    question = term_of(network, chance)
-    answer = fused(network.graph, question or _behind(network, chance), known, steps, letters_in(network))
-    behind = () if question else ("What you asked is worked out from this distribution.",)
-    return replace(answer, notes=(*answer.notes, *behind, *graph_notes(network, chance)))
-
-
-def _behind(network: Network, chance: Chance) -> Term:
-    """The distribution that gives a mean or a compound event. Its conditions keep their values, as markers must."""
-    general = distribution_of(chance)
-    conditions = term_of(network, Chance(chance.given + chance.do))
-    valued = {Name(name.variable): name for name in (conditions.of if conditions else ())}
-    return substitute(general, {name: valued.get(name, name) for name in general.given + general.do})
-
-
-def _source(network: Network, chance: Chance) -> Term:
+def source_term(network: Network, chance: Chance) -> Term:
+    """A known distribution as a term."""
     found = term_of(network, chance)
     if not found or fixed(found.of):
         raise DocalcError(
@@ -56,7 +35,7 @@ def _source(network: Network, chance: Chance) -> Term:
 
 
 def fused(graph: Graph, question: Term, sources: Sequence[Term], steps: bool, letters: Letters) -> Estimand:
-    """The same as `fuse`, for terms."""
+    """The formula for a term in these distributions, with its derivation if `steps`, or why there is none."""
     seen = variables(sources[0].of)
     if len(sources) == 1 and sources[0] == term(seen) and variables(question.names) <= seen:
         answer = estimand(graph.with_latent(set(graph.nodes) - seen), question, steps, lambda: letters)
@@ -66,12 +45,16 @@ def fused(graph: Graph, question: Term, sources: Sequence[Term], steps: bool, le
 
 
 def _estimand(found: Fusion, steps: bool, letters: Letters) -> Estimand:
-    answer = partial(Estimand, asked=found.question, identifiable=found.identifiable, find_letters=lambda: letters)
     if found.formula is None:
-        return answer(find_obstacle=partial(Obstacle, (_shortfall(found),)))
+        return Estimand(
+            asked=found.question,
+            identifiable=found.identifiable,
+            find_letters=lambda: letters,
+            find_obstacle=partial(Obstacle, (_shortfall(found),)),
+        )
     lines = justified(found.graph, found.steps) if steps else None
-    name = None if any(part.do for part in terms(found.formula)) else book_name(found.formula, found.question)
-    return answer(formula=found.formula, name=name, steps=lines)
+    answer = identified(found.question, found.formula, lines, lambda: letters)
+    return replace(answer, name=None) if any(part.do for part in terms(found.formula)) else answer
 
 
 def _origins(formula: Formula, sources: Sequence[Term], letters: Letters) -> tuple[str, ...]:

@@ -1,167 +1,171 @@
-"""Formulas and derivations for a probability from the graph alone, and questions about single rules."""
+"""The formula for any quantity, from the graph alone.
 
-from collections.abc import Callable, Collection, Iterable
+The quantity is written as arithmetic over simple probabilities, whose events are all `V=v`, and each of these is
+identified by itself. If all have a formula, so has the whole. The converse does not hold, since what is unknown
+in the parts may cancel, so "not identifiable" carries over only where nothing can.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
-from docalc.answers.base import Answer
-from docalc.answers.identification import Equation, Estimand, Obstacle, Rewrites, RuleVerdict
-from docalc.calculus import rules
-from docalc.calculus.identification import Identification, book_name
-from docalc.calculus.steps import RULES, Step
+from docalc.algebra.scalars import sign
+from docalc.answers.identification import Combination, Estimand
 from docalc.errors import DocalcError, LimitError, listed
-from docalc.formula.letters import Letters, letters_for
 from docalc.formula.text import text
-from docalc.formula.tree import Formula, Name, Term, free_names, map_terms, substitute, term, terms, variables
+from docalc.formula.tree import Term, terms, variables
 from docalc.graph import Graph
-from docalc.graph.paths import open_path
-from docalc.network.expressions import (
-    Chance,
-    Expr,
-    chances_in,
-    conjuncts,
-    free_slots,
-    is_counterfactual,
-    setting,
-    variables_in,
-)
+from docalc.inference.tables import table
+from docalc.network.expressions import Chance, Const, Expr, Op, Summation, Where, chances_in, is_counterfactual, walk
 from docalc.network.network import Network
-from docalc.questions.formulas import formula_of, graph_notes, letters_in, term_of
-from docalc.questions.interventions import ways
-from docalc.questions.witnesses import obstacle
-from docalc.syntax.spelling import spell_name
+from docalc.network.writing import Writer
+from docalc.questions.conjunctions import simple_arithmetic
+from docalc.questions.counterfactual_formulas import counterfactual_estimand
+from docalc.questions.estimands import estimand
+from docalc.questions.formulas import graph_notes, letters_in, term_of
+from docalc.questions.fusion import fused, source_term
+
+_Parts = Mapping[Chance, Estimand]
 
 
-def estimand(graph: Graph, question: Term, steps: bool, letters: Callable[[], Letters] | None = None) -> Estimand:
-    """The formula for a term in the observed distribution, with its derivation if `steps`, or why there is none."""
-    found = Identification(graph, question)
-    answer = partial(Estimand, asked=question, find_letters=letters or partial(letters_for, graph.nodes))
-    if not found.identifiable:
-        return answer(identifiable=False, find_obstacle=partial(obstacle, found))
-    try:
-        formula = found.formula
-    except LimitError as error:
-        return answer(identifiable=True, find_obstacle=partial(Obstacle, (error.message,)))
-    assert formula is not None
-    lines = justified(graph, found.steps) if steps else None
-    return answer(identifiable=True, formula=formula, name=book_name(formula, question), steps=lines)
+def identify_any(
+    network: Network,
+    quantity: Expr,
+    steps: bool = False,
+    experiments: bool = False,
+    sources: Sequence[Chance] | None = None,
+) -> Estimand:
+    """The formula in the observed distribution, in all `experiments`, or in some `sources`; derived if `steps`."""
+    _require_fit(quantity, sources)
+    graph, letters = network.graph, letters_in(network)
+    known = list(dict.fromkeys(source_term(network, source) for source in sources or ()))
+
+    def part(chance: Chance) -> Estimand:
+        if (question := term_of(network, chance)) and not experiments:
+            if known:
+                return fused(graph, question, known, steps, letters)
+            return estimand(graph, question, steps, lambda: letters)
+        if known:
+            raise DocalcError("From sources, a probability can name each variable only once.", chance.span)
+        return counterfactual_estimand(network, chance, letters, experiments, steps)
+
+    is_term = isinstance(quantity, Chance) and term_of(network, quantity)
+    simple = quantity if is_term else simple_arithmetic(network, quantity)
+    parts = {chance: part(chance) for chance in dict.fromkeys(chances_in(simple))}
+    asked = Writer(network, short=False).write(quantity)
+    if isinstance(simple, Const) and isinstance(simple.value, int):
+        answer = Estimand(asked=asked, identifiable=True, formula=simple.value)
+    elif not isinstance(simple, Chance):
+        answer = _combination(network, asked, simple, parts)
+    elif simple == quantity or (type(quantity) is Chance and isinstance(parts[simple].asked, Term)):
+        answer = parts[simple]
+    else:
+        answer = replace(parts[simple], asked=asked)
+    return replace(answer, notes=(*answer.notes, *graph_notes(network, quantity)))
 
 
-def justified(graph: Graph, steps: Iterable[Step]) -> tuple[Equation, ...]:
-    """Checked steps as numbered lines, each rule with the independence that licenses it."""
-    return tuple(
-        Equation(left, right, rule, rules.condition(graph, left, right))
-        if rule in RULES and isinstance(right, Term)
-        else Equation(left, right, rule, uses=tuple(sorted({used + 1 for used in uses})))
-        for left, right, rule, uses in steps
+def _require_fit(quantity: Expr, sources: Sequence[Chance] | None) -> None:
+    if not (chances := chances_in(quantity)):
+        raise DocalcError("A probability is needed here, as in identify(P(y | do(x))).")
+    if any(isinstance(part, Where) for part in walk(quantity)):
+        raise DocalcError("A formula reads the graph alone, so `where` cannot stand inside it.")
+    if sources is not None and not sources:
+        raise DocalcError("At least one known distribution is needed, such as P(Y | do(Z)).")
+    if sources and any(chance.policies or is_counterfactual(chance) for chance in chances):
+        raise DocalcError("A counterfactual or a policy is identified from observation, or `from experiments`.")
+
+
+def _combination(network: Network, asked: str, simple: Expr, parts: _Parts) -> Combination:
+    lacking = [chance for chance in chances_in(simple) if not parts[chance].identifiable]
+    verdict = None if lacking else True
+    is_alone = len(lacking) == 1 or _is_contrast(network.graph, [parts[chance].asked for chance in lacking])
+    if is_alone and _moves_with(simple, lacking, parts) and all(parts[c].identifiable is False for c in lacking):
+        verdict = False
+    has_formulas = all(part.formula is not None for part in parts.values())
+    notes = dict.fromkeys(note for part in parts.values() for note in part.notes)
+    return Combination(
+        asked=asked,
+        identifiable=verdict,
+        arithmetic=Writer(network, short=False).write(simple),
+        parts=tuple(parts.values()),
+        written_out=_FormulaWriter(network, parts).write(simple) if has_formulas else None,
+        arbitrary=frozenset().union(*(part.arbitrary for part in parts.values())),
+        find_letters=lambda: letters_in(network),
+        notes=(*notes, *["What is unknown in its parts may cancel."] * (verdict is None)),
     )
 
 
-def identify(network: Network, quantity: Expr, steps: bool = False) -> Estimand:
-    """The formula for a probability. For a mean, a compound event or a contrast, that of the distribution behind it."""
-    graph, letters, notes = network.graph, letters_in(network), graph_notes(network, quantity)
-    asked = formula_of(network, quantity)
-    if isinstance(asked, Term):
-        return replace(estimand(graph, asked, steps, lambda: letters), notes=notes)
-    if not steps and asked and (formula := _term_by_term(graph, asked)):
-        return Estimand(asked=asked, identifiable=True, formula=formula, find_letters=lambda: letters, notes=notes)
-    answer = estimand(graph, _distribution_behind(network, quantity, letters), steps, lambda: letters)
-    return replace(answer, notes=(*notes, "What you asked is worked out from this distribution and the observed one."))
+def _is_contrast(graph: Graph, asked: Sequence[Term | str]) -> bool:
+    """Whether these are one outcome under two values of a cause that acts on it, and on none of the conditions.
+
+    A model can then hold the outcome still under one value, which leaves the other term alone to move.
+    """
+    match asked:
+        case Term(of, given, do), Term() as other if (other.of, other.given) == (of, given):
+            changed = variables(set(do) ^ set(other.do))
+            causes = graph.ancestors(variables(of), stop=variables(do + given))
+            are_settings = variables(do) == variables(other.do) and not changed.isdisjoint(causes)
+            return are_settings and graph.descendants(changed).isdisjoint(variables(given))
+    return False
 
 
-def _term_by_term(graph: Graph, asked: Formula) -> Formula | None:
-    """The formula for a sum, product or ratio of terms, if each of them has one."""
-    found = {one: formula for one in terms(asked) if (formula := Identification(graph, one).formula)}
-    if not found or not found.keys() >= set(terms(asked)):
-        return None
-    return substitute(map_terms(found.__getitem__, asked), {}, avoid=free_names(asked))
+def _moves_with(quantity: Expr, lacking: Collection[Chance], parts: _Parts) -> bool:
+    """Whether the quantity must change when just one of the lacking probabilities in it does."""
+
+    def has_lacking(operand: Expr) -> bool:
+        return any(chance in lacking for chance in chances_in(operand))
+
+    match quantity:
+        case Op("+" | "neg", operands):
+            return all(_moves_with(operand, lacking, parts) for operand in filter(has_lacking, operands))
+        case Op("*" | "/", operands):
+            return all(_moves_with(o, lacking, parts) if has_lacking(o) else _is_positive(o, parts) for o in operands)
+        case Summation((slot,), Op("*", (weight, Chance(of)))):
+            return weight == slot and slot in walk(*of)  # a mean
+    return isinstance(quantity, Chance)
 
 
-def _distribution_behind(network: Network, quantity: Expr, letters: Letters) -> Term:
-    """The one distribution that the quantity needs, besides any that are observed."""
-    chances = chances_in(quantity)
-    for chance in chances:
-        # This refuses what cannot be done.
-        ways(network, [event for event in chance.do if not free_slots(event)])
-    found = list(dict.fromkeys(map(distribution_of, chances)))
-    if not found:
-        raise DocalcError("A probability is needed here, as in identify(P(y | do(x))).")
-    unknown = [one for one in found if one.do or not variables(one.names).isdisjoint(network.latent)] or found
-    if len(unknown) > 1:
-        each = listed(f"identify({text(one, letters)})" for one in unknown)
-        raise DocalcError(f"This rests on several distributions, each with its own formula at best. Ask {each}.")
-    return unknown[0]
+def _is_positive(quantity: Expr, parts: _Parts) -> bool:
+    match quantity:
+        case Op("+" | "*" | "/", operands):
+            return all(_is_positive(operand, parts) for operand in operands)
+        case Const(value):
+            return sign(value) == 1
+    return isinstance(quantity, Chance) and parts[quantity].formula != 0
 
 
-def distribution_of(chance: Chance) -> Term:
-    """The least term that gives the probability or mean. A condition that is no one value joins the outcome."""
-    do, of = set(variables_in(*chance.do)), set(variables_in(*chance.of))
-    given = set(variables_in(*chance.given))
-    of.update(variables_in(*(event for event in conjuncts(chance.given) if not setting(event))))
-    if twice := do & (of | given):
-        raise DocalcError(f"{listed(map(spell_name, sorted(twice)))} is set by do, so it cannot be observed as well.")
-    return term(of, given - of, do)
+class _FormulaWriter(Writer):
+    """Writes each simple probability as its formula."""
+
+    def __init__(self, network: Network, parts: _Parts) -> None:
+        super().__init__(network, short=False)
+        self._parts = parts
+
+    def chance(self, chance: Chance) -> str:
+        formula, letters = self._parts[chance].formula, self._parts[chance].letters
+        assert formula is not None
+        return text(formula, letters) if isinstance(formula, Term | int) else f"({text(formula, letters)})"
 
 
-def formula_for(network: Network, quantity: Expr) -> Answer:
+def formula_for(network: Network, quantity: Expr) -> Estimand:
     """What can be said of a quantity that rests on a hidden cause whose numbers are not stated."""
     answer = identify_any(network, quantity)
-    note = "There is no number, since the answer rests on a hidden cause whose numbers are not stated."
-    return replace(answer, notes=(*answer.notes, note))
+    notes = ["There is no number, since the answer rests on a hidden cause whose numbers are not stated."]
+    parts = answer.parts if isinstance(answer, Combination) else (answer,)
+    conditions = (variables(one.given) for part in parts for one in terms(part.formula or 0))
+    if strict := network.graph.sorted(set(_never_positive(network, conditions))):
+        notes.append(
+            f"The formula needs positivity, which the stated mechanism of {listed(strict)} breaks: it rules out some "
+            "values, and a term that is conditioned on those is undefined."
+        )
+    return replace(answer, notes=(*answer.notes, *notes))
 
 
-def identify_any(network: Network, quantity: Expr, steps: bool = False, experiments: bool = False) -> Answer:
-    """`identify`, also for counterfactuals and policies, and with all experiments as known."""
-    chances = chances_in(quantity)
-    if not experiments and not any(chance.policies or is_counterfactual(chance) for chance in chances):
-        return identify(network, quantity, steps)
-    from docalc.questions.counterfactual_formulas import identify_counterfactual
-
-    return identify_counterfactual(network, quantity, experiments, steps)
-
-
-def rule(network: Network, number: int, chance: Expr, changed: Collection[str]) -> RuleVerdict:
-    """Whether a rule can delete, insert or exchange these variables in a term."""
-    graph, start = network.graph, _plain_term(network, chance)
-    end = _changed(start, number, graph.node_set(changed))
-    condition = rules.condition(graph, start, end)
-    assert condition
-    path = open_path(graph.cut(condition.into, condition.out_of), condition.of, condition.changed, condition.given)
-    equation = Equation(start, end, RULES[number - 1], condition)
-    return RuleVerdict(holds=path is None, equation=equation, letters=letters_in(network), path=path)
-
-
-def _changed(start: Term, number: int, changed: frozenset[str]) -> Term:
-    """The other side of the rule."""
-    given, do = set(start.given), set(start.do)
-    names = {name.variable: name for name in start.names}
-    moved = {names.get(variable, Name(variable)) for variable in changed}
-    is_new = changed.isdisjoint(names)
-    if moved and number == 1 and (is_new or moved <= given):
-        return term(start.of, given ^ moved, do)
-    if moved and number == 2 and (moved <= given or moved <= do):
-        return term(start.of, given ^ moved, do ^ moved)
-    if moved and number == 3 and (is_new or moved <= do):
-        return term(start.of, given, do ^ moved)
-    raise DocalcError(
-        {
-            1: "Rule 1 deletes or inserts observations. Name variables that the term observes, or that it lacks.",
-            2: "Rule 2 exchanges actions and observations. Name variables that the term sets, or that it observes.",
-            3: "Rule 3 deletes or inserts actions. Name variables that the term sets, or that it lacks.",
-        }.get(number, "The rules are 1, 2 and 3.")
-    )
-
-
-def rewrites(network: Network, chance: Expr) -> Rewrites:
-    """All that the three rules allow to be done to a term, one variable at a time."""
-    graph, start = network.graph, _plain_term(network, chance)
-    allowed = [(end, condition) for end, condition in rules.rewrites(graph, start) if condition.holds(graph)]
-    allowed.sort(key=lambda pair: pair[1].rule)
-    equations = tuple(Equation(start, end, RULES[condition.rule - 1], condition) for end, condition in allowed)
-    return Rewrites(equations=equations, letters=letters_in(network))
-
-
-def _plain_term(network: Network, chance: Expr) -> Term:
-    if not isinstance(chance, Chance) or not (found := term_of(network, chance)):
-        raise DocalcError("The rules apply to one term that names each of its variables once, such as P(y | do(x), z).")
-    return found
+def _never_positive(network: Network, conditions: Iterable[frozenset[str]]) -> Iterator[str]:
+    """The variables whose table has a 0, and that stand in a condition with what it may be ruled out by."""
+    for given in conditions:
+        for name in given.intersection(network.defined):
+            causes = network.graph.ancestors([name]) - {name}
+            with suppress(LimitError):
+                if not (causes and causes.isdisjoint(given)) and 0 in table(network, name):
+                    yield name

@@ -1,6 +1,6 @@
 """The testable implications of a graph: independencies and Verma constraints, each tested on the data if any."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
@@ -11,13 +11,7 @@ from docalc.calculus.identification import Identification
 from docalc.errors import DocalcError, listed
 from docalc.formula.letters import letters_for
 from docalc.formula.tree import (
-    Formula,
     Name,
-    Product,
-    Ratio,
-    Sum,
-    Term,
-    parts,
     product,
     ratio,
     substitute,
@@ -27,10 +21,9 @@ from docalc.formula.tree import (
 from docalc.graph import Graph
 from docalc.graph.dormant import dormant_independencies
 from docalc.graph.independencies import Independence, basis, pairwise
-from docalc.network.expressions import Chance, Const, Expr, Op, Slot, Summation, equals
 from docalc.network.network import Network
 from docalc.questions.checks import Link, check
-from docalc.questions.formulas import letters_in
+from docalc.questions.formulas import events_of, letters_in, quantity_of
 from docalc.questions.independence import independent
 from docalc.questions.listing import first
 
@@ -55,8 +48,7 @@ def independencies(graph: Graph, extent: Extent = "basis") -> Implications:
 
 def _constraints(graph: Graph) -> Iterator[Constraint]:
     for node, other, district, kept in dormant_independencies(graph):
-        outside = {parent for member in district for parent in graph.parents(member)} - district
-        factor = Identification(graph, term(district, do=outside)).formula
+        factor = Identification(graph, term(district, do=graph.parents_outside(district))).formula
         assert factor is not None
         left = summed(district - kept, factor)
         if other in kept or any(other in graph.parents(member) for member in kept):
@@ -83,29 +75,8 @@ def _test(network: Network, claim: Independence | Constraint) -> Verdict:
     progress.report("testing the implications on the data")
     try:
         if isinstance(claim, Independence):
-            return independent(network, *(_ranging(network, map(Name, names)) for names in claim))
-        link = Link(_quantity(network, claim.left), "=", _quantity(network, claim.right))
+            return independent(network, *(events_of(network, map(Name, names)) for names in claim))
+        link = Link(quantity_of(network, claim.left), "=", quantity_of(network, claim.right))
         return replace(check(network, [link]), is_check=False)
     except DocalcError as error:
         return Verdict(holds=None, reason=error.message)
-
-
-def _slot(network: Network, name: Name) -> Slot:
-    return Slot(name.variable, network.domain(name.variable), name.primes)
-
-
-def _ranging(network: Network, names: Iterable[Name]) -> tuple[Expr, ...]:
-    return tuple(equals(name.variable, _slot(network, name)) for name in names)
-
-
-def _quantity(network: Network, formula: Formula) -> Expr:
-    match formula:
-        case Term(of, given):
-            return Chance(_ranging(network, of), _ranging(network, given))
-        case Sum(over, of):
-            return Summation(tuple(_slot(network, name) for name in over), _quantity(network, of))
-        case Product() | Ratio():
-            return Op(
-                "*" if isinstance(formula, Product) else "/", tuple(_quantity(network, p) for p in parts(formula))
-            )
-    return Const(formula)

@@ -66,7 +66,7 @@ def _factors(graph: Graph, do: Set) -> Iterator[Term]:
     parts = {graph.sorted(part)[0]: part for part in graph.districts(within=disturbed - do)}
     for index, node in enumerate(graph.order):
         if part := parts.get(node):
-            yield term(part, do=_next_to(part, graph.parents) - part)
+            yield term(part, do=graph.parents_outside(part))
         elif node not in disturbed:
             confounded = graph.spouses(node)
             yield term(

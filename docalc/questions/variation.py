@@ -18,7 +18,18 @@ from docalc.limits import ROWS
 from docalc.network.diagrams import Diagrams
 from docalc.network.domains import Value
 from docalc.network.entries import Assertion, Entries
-from docalc.network.expressions import Expr, Op, equals, operation, parameters_in, variables_in
+from docalc.network.expressions import (
+    Chance,
+    Const,
+    Expr,
+    Op,
+    Where,
+    equals,
+    operation,
+    parameters_in,
+    variables_in,
+    walk,
+)
 from docalc.network.network import Network
 from docalc.network.parameters import Binding
 from docalc.network.writing import Writer
@@ -66,10 +77,20 @@ def _free_entry(network: Network, entry: Assertion) -> Free:
 
 def require_known(network: Network, free: Free, *quantities: Expr) -> None:
     """Refuses a parameter that neither the model nor the question has, which is a slip."""
-    met = parameters_in(*quantities)
+    met = parameters_in(*quantities).union(*map(_parameters_of_changes, walk(*quantities)))
     if free.name not in network.parameters and free.name not in met:
         near = suggestion(free.name, [*network.parameters.names(), *sorted(met)])
         raise DocalcError(f"There is no parameter {free.name} in the model or the question.{near}")
+
+
+def _parameters_of_changes(part: Expr) -> frozenset[str]:
+    """The parameters that a probability's policies bring in, or the changes after a `where`."""
+    if isinstance(part, Chance):
+        return frozenset().union(*(policy.mechanism.parameters() for policy in part.policies))
+    changes = part.changes if isinstance(part, Where) else ()
+    values = [change.value for change in changes if isinstance(change, Binding)]
+    values += [chance for change in changes if isinstance(change, Assertion) for chance in change.chances.values()]
+    return parameters_in(*map(Const, values))
 
 
 def vary(network: Network, entry: Assertion) -> list[Scalar]:

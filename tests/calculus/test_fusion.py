@@ -88,7 +88,7 @@ def test_one_source_gives_the_verdict_of_identify():
         (
             "var S in {0, 1}; S -> X -> Y",
             "E[Y | S=0] from P(Y | X, S=1), P(X | S=0)",
-            "sum_{x} P(x | S=0) P(y | S=1, x)",
+            "sum_{x} P(x | S=0) P(Y=true | S=1, x)",
         ),
         ("X -> Y", "P(y) from P(Y | X), P(X)", "sum_{x} P(x) P(y | x)"),
         ("X -> Y", "P(x, y) from P(Y | X), P(X)", "P(x) P(y | x)"),

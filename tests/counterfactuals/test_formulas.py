@@ -194,3 +194,9 @@ def test_python_calls():
     assert model.identify_counterfactual("Y", policy="X ~ uniform", experiments=True).identifiable
     with pytest.raises(DocalcError, match="A policy is written"):
         model.under_policy("X", "Y")
+
+
+@pytest.mark.parametrize("condition", ["D_{C=1}=2", "C_{D=2}=1, D=2"])
+def test_the_mean_of_a_variable_that_the_condition_gives_a_value(condition):
+    model = Model("var D in 0..2; D -> C; D <-> C; data(D, C) { 0,0: 1; 1,1: 3; 2,0: 1; 0,1: 1; 1,0: 1; 2,1: 1 }")
+    assert model.ask(f"E[D | {condition}]").fraction == 2

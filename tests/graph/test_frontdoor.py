@@ -1,6 +1,6 @@
 from docalc.graph import Graph
 from docalc.graph.frontdoor import front_doors
-from tests.graph.oracle import minimal, random_ends, random_graphs, same_sets, some, subsets
+from tests.graph.oracle import graph_of, minimal, random_ends, random_graphs, same_sets, some, subsets
 
 
 def is_front_door(graph, x, y, z):
@@ -28,3 +28,9 @@ def test_front_doors_agree_with_trying_every_subset():
 def test_a_row_of_diamonds_has_few_sets_and_takes_few_tries():
     arcs = [arc for i in range(30) for side in "AB" for arc in [(f"M{i}", f"{side}{i}"), (f"{side}{i}", f"M{i + 1}")]]
     assert len(list(front_doors(Graph(arcs, [("M0", "M30")]), "M0", "M30"))) == 30 + 29
+
+
+def test_many_parallel_paths_need_one_member_each():
+    graph = graph_of("X<->Y " + " ".join(f"X->A{i} A{i}->B{i} B{i}->Y" for i in range(6)))
+    found = list(front_doors(graph, "X", "Y"))
+    assert len(set(found)) == len(found) == 2**6 and {len(door) for door in found} == {6}

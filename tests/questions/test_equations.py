@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import pytest
@@ -73,3 +74,35 @@ def test_verdicts_agree_with_enumeration():
         # Doubling one side keeps the prover out, so that the random models decide.
         verdict = model.check(f"{text(start)} + {text(start)} == 2 {text(end)}")
         assert verdict.holds == RandomModel(graph).agree(start, end) and not verdict.proved
+
+
+@pytest.mark.parametrize(
+    ("model", "claim", "holds"),
+    [
+        ("var Y in 1..5; X -> Y", "P(Y_{X=0}=2, Y_{X=1}=2) == 0", False),
+        ("A -> Y; B -> Y", "P(y'_{a,b}, y'_{a',b}, y'_{a,b'}, y'_{a',b'}) == 0", False),
+        ("A, B, C -> Y; A <-> Y", "P(Y_{A=1}=1, A=1) == P(Y=1, A=1)", True),
+        ("A, B, C, D -> Y", "P(Y_{A=1}=1, A=1) == P(Y=1, A=1)", None),
+    ],
+)
+def test_counterfactual_claims_meet_every_response_type(model, claim, holds):
+    assert Model(model).check(claim).holds is holds
+
+
+def test_no_response_type_is_taken_to_be_impossible():
+    model, rng = Model("A, B, C -> Y; C <-> Y"), random.Random(0)
+    for _ in range(4):
+        rows = itertools.product((0, 1), repeat=3)
+        responses = ", ".join(f"Y_{{A={a}, B={b}, C={c}}}={rng.randrange(2)}" for a, b, c in rows)
+        assert model.check(f"P({responses}) == 0").holds is False
+
+
+@pytest.mark.parametrize("cause", ["X <-> Y", "latent U; U -> X, Y"])
+def test_hidden_causes_have_values_enough_for_a_determinant(cause):
+    def signed(order):
+        sign = "+-"[sum(a > b for a, b in itertools.combinations(order, 2)) % 2]
+        return sign + " ".join(f"P(X={x}, Y={y})" for x, y in enumerate(order))
+
+    determinant = " ".join(map(signed, itertools.permutations(range(4))))
+    model = Model(f"var X, Y in 0..3; {cause}")
+    assert model.check(f"0 {determinant} == 0").holds is False

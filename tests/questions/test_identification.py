@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 
@@ -6,7 +7,7 @@ import pytest
 from docalc import DocalcError, Model, derive, identify
 from docalc.formula.text import unicode
 from docalc.formula.tree import term, variables
-from docalc.questions.identification import estimand
+from docalc.questions.estimands import estimand
 from tests.calculus.oracle import random_question
 from tests.graph.oracle import graph_of
 
@@ -82,16 +83,70 @@ def test_a_free_name_may_take_any_value():
 
 def test_a_plain_probability_without_numbers_gives_its_formula():
     model = Model("latent U; U -> X, Y; X -> M -> Y; P(m | x) = 0.3")
-    assert model.ask("P(y | do(not x))").text == "sum_{m} P(m | X=false) sum_{x} P(Y=true | m, x) P(x)"
-    contrast = model.ask("E[Y | do(X=1)] - E[Y | do(X=0)]")
-    assert contrast.asked == term("Y", do="X") and "distribution" in contrast.notes[0]
-    assert model.ask("identify(P(y | do(u), m or x))").asked == term("MXY", do="U")
+    assert model.ask("P(y | do(not x))").text == "sum_{m} P(m | X=false) sum_{x'} P(Y=true | m, x') P(x')"
+    assert "positivity" not in repr(model.ask("E[Y | do(X=1)] - E[Y | do(X=0)]"))
 
 
-def test_a_ratio_of_effects_is_identified_term_by_term():
-    answer = Model(FRONT_DOOR).ask("identify(P(m | do(x)) / P(m | do(x')))")
-    assert answer.text == "P(m | X=true) / P(m | X=false)"
-    assert Model("X -> Y; X <-> Y").ask("identify(P(y | do(x)) / P(y))").identifiable is False
+@pytest.mark.parametrize("mechanism", ["M := X", "P(m | x) = 1; P(m | not x) = 0.2"])
+def test_a_formula_says_when_a_mechanism_breaks_positivity(mechanism):
+    answer = Model(f"{FRONT_DOOR}; {mechanism}").ask("P(y | do(x))")
+    assert "positivity, which the stated mechanism of M" in repr(answer)
+
+
+@pytest.mark.parametrize("source", ["", " from P(X, Y, Z)"])
+@pytest.mark.parametrize(
+    ("values", "condition", "value"),
+    [("", "not z", "false"), ("", "Z!=1", "false"), (" in 0..2", "Z>1", "2"), (" in 0..2", "Z in {2}", "2")],
+)
+def test_a_condition_that_leaves_one_value_is_that_value(values, condition, value, source):
+    answer = Model(f"var Z{values}; X -> Z -> Y; X <-> Z").ask(f"identify(P(y | do(x), {condition}){source})")
+    assert answer.text == f"P(y | Z={value})" and answer.to_json()["tree"]["given"] == [f"Z={value}"]
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [
+        ("P(y or not y | do(x))", True),
+        ("sum_{y} P(y | do(x))", True),
+        ("P(y, z | do(x)) / P(z | do(x))", True),
+        ("P(y | do(x)) / P(y)", False),
+        ("1 - P(y | do(x))", False),
+        ("E[Z | do(x)]", False),
+        ("ate(X, Y)", False),
+        ("risk_ratio(X, Y)", False),
+        ("P(y | do(x), Z > 0)", None),
+        ("0 / P(y | do(x))", None),
+        ("P(y | do(x)) - P(y | do(x))", None),
+        ("P(y | do(x), do(W=1)) - P(y | do(x), do(W=0))", None),
+        ("P(Y=1 | do(x)) + P(Y=0 | do(x))", None),
+    ],
+)
+def test_not_identifiable_carries_over_only_where_nothing_can_cancel(question, verdict):
+    answer = Model("var Z in 0..2; var W; X -> Z -> Y; X <-> Z").ask(f"identify({question})")
+    assert answer.identifiable is verdict
+    assert verdict is not None or "Two models" not in repr(answer)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "P(not y | do(x))",
+        "ate(X, Y)",
+        "E[Y | do(X=0)]",
+        "E[M | do(X=1)]",
+        "E[M * Y | do(X=1), M > 0]",
+        "P(y or M=2 | do(x))",
+        "P(y | do(x)) - P(y | do(M=1))",
+        "P(M=1 | do(x)) / P(M=1 | do(x'))",
+    ],
+)
+@pytest.mark.parametrize("source", ["", " from P(X, M), P(Y | do(M))"])
+def test_the_text_for_any_quantity_pastes_back_to_its_value(question, source):
+    cells = itertools.product((0, 1), (0, 1, 2), (0, 1))
+    rows = "; ".join(f"{x}, {m}, {y}: {1 + n * n % 7}" for n, (x, m, y) in enumerate(cells))
+    model = Model(f"var M in 0..2; {FRONT_DOOR}; data(X, M, Y) {{ {rows} }}")
+    text = model.ask(f"identify({question}{source})").to_json()["text"]
+    assert model.ask(text).fraction == model.ask(question).fraction
 
 
 def test_an_answer_says_what_it_assumed_of_the_graph():
@@ -129,8 +184,7 @@ def test_rule_questions():
         ("identify()", "One probability"),
         ("identify(P(y), P(x))", "One probability"),
         ("identify(1/2)", "A probability is needed"),
-        ("identify(P(y | do(x), x))", "set by do"),
-        ("identify(P(y | do(x)) - P(y | do(m)))", "several distributions"),
+        ("identify(P(y | do(x), x) from P(X, Y))", "only once"),
         ("identify(P(y | do(X=0), do(X=1)))", "cannot be done"),
         ("identify(P(y | do(x)) from X)", "After `from`"),
         ("identify(P(y | do(q)))", "no variable"),

@@ -6,7 +6,6 @@ from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import generic
 from docalc.language.scope import is_word, only_items, refusal
-from docalc.network.expressions import Chance
 from docalc.syntax import tree
 
 _FRONT_DOOR = "X -> M -> Y; X <-> Y\n"
@@ -31,28 +30,23 @@ def _identified(context: Context, inside: tree.Clause, name: str, steps: bool) -
     if len(inside.items) != 1 or inside.given:
         raise refusal(f"One probability is needed here, as in {name}(P(y | do(x))).", inside)
     only_items(inside, f"{name}( )", ("from",))
-    reader, sources = generic(context.scope, inside), inside.sources
-    quantity = reader.read(inside.items[0])
+    quantity, sources = generic(context.scope, inside.items[0]).read(inside.items[0]), inside.sources
     experiments = len(sources) == 1 and is_word(sources[0]) and sources[0][0] == "experiments"
     if experiments or not sources:
         return identify_any(context.network, quantity, steps, experiments)
-    from docalc.questions.fusion import fuse
-
-    if not isinstance(quantity, Chance):
-        raise refusal("From sources, one P(...) at a time is identified. Ask for each by itself.", inside.items[0])
     known = []
     for source in sources:
         if not isinstance(source, tree.Call) or source.name not in ("P", "Pr"):
             raise refusal("After `from` stand distributions such as P(Y | do(Z)), or the word experiments.", source)
-        known.append(reader.chance(source.inside, span=source.span))
-    return fuse(context.network, quantity, known, steps)
+        known.append(generic(context.scope, source).chance(source.inside, span=source.span))
+    return identify_any(context.network, quantity, steps, sources=known)
 
 
 @command("rule(2, P(y | do(x), z), X)", _FRONT_DOOR + "rule(2, P(m | do(x)), X)")
 def _rule(context: Context, inside: tree.Clause) -> Answer:
     """Says whether a rule of the do-calculus applies to these variables of a term: rule 1 deletes or inserts
     observations, rule 2 exchanges actions and observations, and rule 3 deletes or inserts actions."""
-    from docalc.questions.identification import rule
+    from docalc.questions.rewriting import rule
 
     match only_items(inside, "rule( )"):
         case (tree.Number("1" | "2" | "3" as number), term, *changed) if changed:
@@ -64,6 +58,6 @@ def _rule(context: Context, inside: tree.Clause) -> Answer:
 @command("rewrites(P(y | do(x), z))", _FRONT_DOOR + "rewrites(P(y | do(x), m))")
 def _rewrites(context: Context, inside: tree.Clause) -> Answer:
     """Lists what the three rules allow to be done to a term, one variable at a time."""
-    from docalc.questions.identification import rewrites
+    from docalc.questions.rewriting import rewrites
 
     return rewrites(context.network, generic(context.scope, inside).clause(inside))

@@ -1,8 +1,9 @@
 """Formulas, derivations, witnesses, and verdicts of the do-calculus."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from docalc.answers.identification import Equation, Estimand, GraphCheck, Obstacle, Rewrites, RuleVerdict
+from docalc.answers.identification import Combination, Equation, Estimand, GraphCheck, Obstacle, Rewrites, RuleVerdict
 from docalc.answers.values import Comparison
 from docalc.errors import listed
 from docalc.formula import latex, text
@@ -24,12 +25,8 @@ def formula_math(formula: Formula, letters: Letters, style: Style) -> Math:
     return Math(_WRITERS[style](formula, letters))
 
 
-def _equality(left: Math, right: Formula, letters: Letters, style: Style) -> Math:
-    return Math(f"{left.text} = {formula_math(right, letters, style).text}")
-
-
 def _equation(equation: Equation, letters: Letters, style: Style) -> Math:
-    return _equality(formula_math(equation.left, letters, style), equation.right, letters, style)
+    return Math(" = ".join(formula_math(side, letters, style).text for side in (equation.left, equation.right)))
 
 
 def _ground(equation: Equation, style: Style) -> list[Inline]:
@@ -44,18 +41,24 @@ def _justification(equation: Equation, style: Style, indent: int) -> Line:
     return Line(equation.rule, *([": " if equation.condition else ", ", *ground] if ground else []), indent=indent)
 
 
-@layout.register
-def _estimand(answer: Estimand, style: Style) -> Iterator[Block]:
+def _heading(answer: Estimand, right: Math | None, style: Style) -> Line:
     asked, letters = answer.asked, answer.letters
     left = code(asked, style) if isinstance(asked, str) else formula_math(asked, letters, style)
-    if answer.formula is None:
+    if right is None:
         word = {True: "identifiable", False: "not identifiable", None: "undecided"}[answer.identifiable]
-        yield Line(left, f": {word}", tone="bad" if answer.identifiable is False else "")
-    elif answer.formula == asked:
-        yield Line(left, " is part of the known distribution as it stands.")
-    else:
-        arbitrary: list[Inline] = [", for any ", code(text.words(answer.arbitrary, letters), style)]
-        yield Line(_equality(left, answer.formula, letters, style), *(arbitrary if answer.arbitrary else []))
+        return Line(left, f": {word}", tone="bad" if answer.identifiable is False else "")
+    if answer.formula == asked:
+        return Line(left, " is part of the known distribution as it stands.")
+    arbitrary: list[Inline] = [", for any ", code(text.words(answer.arbitrary, letters), style)]
+    return Line(Math(f"{left.text} = {right.text}"), *(arbitrary if answer.arbitrary else []))
+
+
+@layout.register
+def _estimand(answer: Estimand, style: Style) -> Iterator[Block]:
+    formula, factorization, letters = answer.formula, answer.factorization, answer.letters
+    yield _heading(answer, None if formula is None else formula_math(formula, letters, style), style)
+    if factorization is not None and factorization != formula and (answer.steps is not None or formula is None):
+        yield Line("In terms of interventions it is ", formula_math(factorization, letters, style), indent=1)
     if answer.name:
         yield Line(f"This is the {answer.name}.", indent=1)
     for number, equation in enumerate(answer.steps or (), 1):
@@ -63,6 +66,31 @@ def _estimand(answer: Estimand, style: Style) -> Iterator[Block]:
         yield _justification(equation, style, indent=3)
     if answer.obstacle:
         yield from _obstacle(answer.obstacle, letters, style)
+
+
+@layout.register
+def _combination(answer: Combination, style: Style) -> Iterator[Block]:
+    yield _heading(answer, None if answer.written_out is None else code(answer.written_out, style), style)
+    shown = [part for part in answer.parts if part.formula is None]
+    if len(shown) > 1 or answer.identifiable is not False:
+        # Two models that disagree on a part may agree on the whole.
+        shown = list(map(_without_witness, shown))
+    shown = shown or [part for part in answer.parts if part.steps]
+    if shown and answer.arithmetic != answer.asked:
+        yield Line("It equals ", code(answer.arithmetic, style), indent=1)
+    yield from (indented(block) for part in shown for block in layout(part, style))
+
+
+def _without_witness(part: Estimand) -> Estimand:
+    obstacle = part.obstacle
+    return replace(part, find_obstacle=lambda: obstacle._replace(witness=None)) if obstacle else part
+
+
+def indented(block: Block) -> Block:
+    """The block one step further in."""
+    if isinstance(block, Line):
+        return Line(*block.parts, indent=block.indent + 1, tone=block.tone)
+    return block._replace(indent=block.indent + 1)
 
 
 def _obstacle(obstacle: Obstacle, letters: Letters, style: Style) -> Iterator[Block]:
@@ -109,12 +137,28 @@ def _estimand_fields(answer: Estimand) -> dict[str, object]:
         "tree": None if answer.formula is None else json_tree(answer.formula),
         "name": answer.name,
     }
+    if answer.factorization is not None:
+        found["factorization"] = json_tree(answer.factorization)
     if answer.steps is not None:
         found["steps"] = [_equation_fields(equation, answer.letters) for equation in answer.steps]
     if obstacle:
         hedge = obstacle.hedge and obstacle.hedge._asdict()
         found |= {"reason": " ".join(obstacle.reasons), "hedge": hedge, "witness": answer.witness}
     return found
+
+
+@fields.register
+def _combination_fields(answer: Combination) -> dict[str, object]:
+    return {
+        "kind": "formula",
+        "identifiable": answer.identifiable,
+        "for": answer.asked,
+        "text": answer.text,
+        "latex": answer.written_out and code(answer.written_out, Style.LATEX).text,
+        "tree": None,
+        "arithmetic": answer.arithmetic,
+        "parts": [fields(part) for part in answer.parts],
+    }
 
 
 @layout.register

@@ -7,6 +7,7 @@ from docalc.answers.implications import Constraint, Implication, Implications
 from docalc.formula.json_tree import json_tree
 from docalc.render import blocks_of, json_of
 from docalc.render.blocks import Block, Inline, Line, Style, Tone, fields, layout
+from docalc.render.layouts.identification import indented
 from docalc.render.layouts.lists import counted, cut_notice, heading
 from docalc.render.layouts.structure import equation
 from docalc.render.mathematics import code
@@ -44,9 +45,8 @@ def _tested(claim: Inline, test: Verdict | None, style: Style) -> Iterator[Block
         return
     outcome, tone = _OUTCOMES[test.holds]
     yield Line(claim, f": {outcome}", indent=1, tone=tone)
-    for line in [] if test.holds else blocks_of(test, style)[1:]:
-        assert isinstance(line, Line)
-        yield Line(*line.parts, indent=line.indent + 1, tone=line.tone)
+    if not test.holds:
+        yield from map(indented, blocks_of(test, style)[1:])
 
 
 @fields.register
