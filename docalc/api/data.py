@@ -23,7 +23,7 @@ class Data(Core):
         value, as in `given={"S": 1}`, holds for all rows and needs no column.
         """
         from docalc.formats.cases import from_frame
-        from docalc.language.cases import Heading, add_cases
+        from docalc.language.columns import Heading, add_cases
         from docalc.language.data import add_file
 
         network = self.network

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from docalc.algebra.scalars import Scalar, approximately, divide, parameters, plain, total
+from docalc.algebra.scalars import Scalar, approximately, divide, parameters, total
 from docalc.bounds.intervals import APART, PRODUCTS, Interval, NotBoundedError
 from docalc.bounds.knowledge import Knowledge
 from docalc.bounds.polynomials import Polynomial, Term
 from docalc.bounds.program import Block, Program
-from docalc.bounds.simplex import independent_rows, matrix_of
+from docalc.bounds.shortening import Shortener
+from docalc.bounds.simplex import independent_rows
 from docalc.bounds.vertices import vertices
 from docalc.limits import FORMULA_TERMS
 
@@ -57,7 +58,7 @@ def _pieces(knowledge: Knowledge, polynomial: Polynomial) -> tuple[Scalar, list[
     offset = total(knowledge.chance(known) * part.get((), 0) for known, part in by_weight.items())
     pieces = []
     for block, part, weight in _shares(knowledge, program, by_weight):
-        lower, upper = _terms(block, part)
+        lower, upper = _terms(knowledge, block, part)
         if lower == upper:
             offset += weight * lower[0]
         else:
@@ -81,40 +82,20 @@ def _shares(
     return ((block, dict(terms), weight) for (block, terms), weight in weights.items())
 
 
-def _terms(block: Block, polynomial: Polynomial) -> tuple[list[Scalar], list[Scalar]]:
+def _terms(knowledge: Knowledge, block: Block, polynomial: Polynomial) -> tuple[list[Scalar], list[Scalar]]:
     """The terms of the `max` and of the `min`."""
-    _, matrix, values = block.system
+    _, matrix, _ = block.system
     costs, scale = block.vector(polynomial)
-    rows = independent_rows(matrix)
-    kernel, nullity = matrix_of(matrix.T).nullspace()
-    relations = [list(map(int, relation)) for relation in kernel.transpose().tolist()[:nullity]]
+    rows, shortener = independent_rows(matrix), Shortener(knowledge, block)
 
     def term(vertex: Sequence[Fraction], sign: int) -> Scalar:
-        placed = dict(zip(rows, vertex, strict=True))
-        multipliers = [sign * placed.get(row, Fraction(0)) / scale for row in range(len(matrix))]
-        shortest = _shortened(multipliers, relations, len(block.groups))
-        return total(plain(multiplier) * value for multiplier, value in zip(shortest, values, strict=True))
+        return shortener.shortest(
+            {row: sign * multiplier / scale for row, multiplier in zip(rows, vertex, strict=True)}
+        )
 
     lower, upper = (vertices(matrix[rows], sign * costs) for sign in (1, -1))
     FORMULA_TERMS.check(max(len(lower), len(upper)), "The formula", "With data, the bounds are found as numbers.")
     return [term(vertex, 1) for vertex in lower], [term(vertex, -1) for vertex in upper]
-
-
-def _shortened(multipliers: list[Fraction], relations: list[list[int]], constants: int) -> list[Fraction]:
-    """The same term with few probabilities, by relations such as that the cells of a table sum to 1."""
-
-    def length(own: list[Fraction]) -> tuple[int, bool, int]:
-        return sum(map(bool, own[constants:])), bool(sum(own[:constants])), sum(entry < 0 for entry in own)
-
-    while True:
-        others = (
-            [own - step * entry for own, entry in zip(multipliers, relation, strict=True)]
-            for relation in relations
-            for step in sorted({own / entry for own, entry in zip(multipliers, relation, strict=True) if entry and own})
-        )
-        if length(best := min(others, key=length, default=multipliers)) >= length(multipliers):
-            return multipliers
-        multipliers = best
 
 
 def _extreme(kind: str, terms: Sequence[Scalar]) -> Scalar:

@@ -58,6 +58,16 @@ def inverted(interval: Interval) -> Interval:
     return Interval(ends[0], ends[1], interval.slack)
 
 
+def within(interval: Interval, outer: Interval) -> Interval:
+    """The interval, with the ends of another that also holds the quantity where those are known to be nearer."""
+
+    def nearer(own: Scalar | None, other: Scalar | None, inwards: int) -> Scalar | None:
+        is_nearer = own is None or (is_rational(own) and is_rational(other) and sign(other - own) == inwards)
+        return other if is_nearer else own
+
+    return Interval(nearer(interval.lower, outer.lower, 1), nearer(interval.upper, outer.upper, -1), interval.slack)
+
+
 def _slack(left: Interval, right: Interval) -> str:
     return right.slack if left.is_point else left.slack if right.is_point else APART
 

@@ -30,6 +30,10 @@ from docalc.limits import ROWS
 Rows: TypeAlias = Mapping[States, Mapping[States, Scalar]]
 
 
+class ContradictionError(DocalcError):
+    """No structural model of the graph has the stated numbers."""
+
+
 class Source(NamedTuple):
     """P(of | given, do(do)). `rows(a, b)` is P(a | b) for each b that can occur, without the entries that are 0."""
 
@@ -72,6 +76,10 @@ class Knowledge:
         self.slack: dict[str, str] = {}
         """For some variables, why the facts allow more than the graph does."""
         self.assumed: list[Monotone] = []
+        self.margins: dict[Scalar, list[Scalar]] = {}
+        """Symbols that a formula may have in place of a sum of others: P(y) for P(x, y) and P(not x, y)."""
+        self.denials: set[Scalar] = set()
+        """The symbols in which the outcome is false, which a formula avoids."""
         self._equations: list[Fact] = []
 
     @property
@@ -91,13 +99,13 @@ class Knowledge:
         """Records that bounds which rest on these variables need not be attained."""
         self.slack = dict.fromkeys(names, reason) | self.slack
 
-    def contradiction(self, names: Collection[str]) -> DocalcError:
+    def contradiction(self, names: Collection[str]) -> ContradictionError:
         """The error for numbers on these variables that no model has."""
         numbers = "data" if self.responses.network.data else "tables"
         assumed = f" in which {listed(self.assumed)}" if self.assumed else ""
         about = f" on {listed(self.responses.graph.sorted(names))}" if names else ""
-        return DocalcError(
-            f"No model of this graph{assumed} can produce the {numbers}{about}, so there is nothing to bound. "
+        return ContradictionError(
+            f"No model of this graph{assumed} can produce the {numbers}{about}. "
             f"{'The assumption may be false, or an' if assumed else 'An'} arc or a hidden cause may be missing. "
             "The numbers are taken as exact, so the noise in a sample can also do this."
         )
@@ -134,6 +142,8 @@ class Knowledge:
         nodes = [responses.node(name, world) for name in (*earlier, *run)]
         before, after = responses.joint(nodes[: len(earlier)]), responses.joint(nodes)
         for stratum, row in rows.items():
+            if not before[stratum] and not responses.network.data:
+                continue  # A distribution that is only named has a row even where a mechanism allows no case.
             if len(earlier) == len(given) and not is_constant(before[stratum]):
                 self.conditions.append(before[stratum])
             for states in itertools.product(*(range(len(responses.network.domain(name))) for name in run)):

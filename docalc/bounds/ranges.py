@@ -6,18 +6,18 @@ top - r·bottom below 0 and r is the least, or the model that has it lowest give
 done on the bounds of its parts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
 from docalc.algebra.scalars import Rational, Scalar, divide, is_rational, plain
 from docalc.bounds import intervals
-from docalc.bounds.intervals import PRODUCTS, Interval, NotBoundedError
+from docalc.bounds.intervals import APART, PRODUCTS, Interval, NotBoundedError
 from docalc.bounds.knowledge import Knowledge
 from docalc.bounds.polynomials import ONE, Polynomial, cancelled, cells_in, combination, is_constant, multiplied
 from docalc.bounds.program import Optimum, Program
-from docalc.errors import UndefinedError
+from docalc.errors import DocalcError, UndefinedError
 from docalc.network.expressions import OPERATIONS, Chance, Const, Expr, Mean, Op, operation, setting
 from docalc.network.writing import Writer
 
@@ -62,7 +62,27 @@ class Ranges:
     def of(self, quantity: Expr) -> tuple[Interval, tuple[End, ...]]:
         """The bounds and, if one program in numbers gave them, the least of the quantity and of its negative."""
         self._require_conditions()
-        return self._solved(self._read(quantity))
+        interval, ends = self._solved(self._read(quantity, self._chance))
+        if not interval.slack or interval.is_point:
+            return interval, ends
+        # A relaxation can forget even that a probability is at most 1.
+        narrowed = intervals.within(interval, self._outer(quantity))
+        return narrowed, ends if narrowed == interval else ()
+
+    def _outer(self, quantity: Expr) -> Interval:
+        """Bounds from the values that each P and E can have at all, and from arithmetic on their own bounds."""
+
+        def alone(chance: Chance) -> Interval:
+            return intervals.within(self._solved(self._chance(chance))[0], self._outer(chance))
+
+        try:
+            if not isinstance(quantity, Chance):
+                return self._solved(self._read(quantity, alone))[0]
+            terms = _addends(quantity.of[0]) if isinstance(quantity, Mean) else []
+            values = list(map(self._knowledge.responses.values, terms)) or [[0, 1]]
+            return Interval(sum(map(min, values)), sum(map(max, values)), APART)
+        except DocalcError:
+            return Interval(None, None, APART)
 
     def _require_conditions(self) -> None:
         """Refuses data whose condition no model allows. One that no fact touches is always possible."""
@@ -88,13 +108,13 @@ class Ranges:
 
     # Reading
 
-    def _read(self, quantity: Expr) -> Part:
+    def _read(self, quantity: Expr, read_chance: Callable[[Chance], Part]) -> Part:
         if isinstance(quantity, Const):
             return _constant(plain(quantity.value))
         if isinstance(quantity, Chance):
-            return self._chance(quantity)
+            return read_chance(quantity)
         assert isinstance(quantity, Op)
-        parts = [self._read(operand) for operand in quantity.operands]
+        parts = [self._read(operand, read_chance) for operand in quantity.operands]
         match quantity.operator:
             case "+":
                 return reduce(self._sum, parts)

@@ -6,7 +6,7 @@ is first read. So only the cells that matter are ever listed, and worlds that re
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from docalc.algebra.scalars import Rational, Scalar, is_rational
@@ -15,7 +15,7 @@ from docalc.errors import DocalcError
 from docalc.graph import Graph
 from docalc.inference.tables import table
 from docalc.limits import ROWS
-from docalc.network.diagrams import Diagrams, defined
+from docalc.network.diagrams import Diagrams, Layers, defined
 from docalc.network.domains import Value
 from docalc.network.expressions import Const, Expr, Var
 from docalc.network.factors import Array
@@ -105,21 +105,34 @@ class Responses:
 
     # Chances
 
-    def mean(self, term: Expr, world: World) -> Polynomial:
-        """The mean of a numeric term, or the chance of an event."""
+    def _layers(self, term: Expr, world: World) -> tuple[Layers, Callable[[int], Rational]]:
+        """A term's diagram over nodes, and its value at an end."""
 
         def locate(variable: Var) -> tuple[int, Sequence[Value]]:
             return self._located(variable, world), self.network.domain(variable.name).values
 
+        def value_at(end: int) -> Rational:
+            if not is_rational(value := defined(diagrams.value(end))):
+                raise DocalcError("Bounds need the values inside E[ ] to be rational numbers.")
+            return value
+
         diagrams = Diagrams()
-        layers = diagrams.layers(diagrams.of(term, locate, self.network.values))
+        return diagrams.layers(diagrams.of(term, locate, self.network.values)), value_at
+
+    def values(self, term: Expr) -> list[Rational]:
+        """The values that a numeric term can have."""
+        layers, value_at = self._layers(term, {})
+        return list(map(value_at, layers.ends))
+
+    def mean(self, term: Expr, world: World) -> Polynomial:
+        """The mean of a numeric term, or the chance of an event."""
+        layers, value_at = self._layers(term, world)
         parts: list[tuple[Term, Rational]] = []
         for states, chance in self.joint(layers.variables).items():  # type: ignore[arg-type]
             place = 0
             for moves, state in zip(layers.moves, states, strict=True):
                 place = moves[place][state]
-            if not is_rational(value := defined(diagrams.value(layers.ends[place]))):
-                raise DocalcError("Bounds need the values inside E[ ] to be rational numbers.")
+            value = value_at(layers.ends[place])
             parts += [(own, value * weight) for own, weight in chance.items() if value]
         return collected(parts)
 

@@ -44,7 +44,7 @@ def knowledge_of(
     knowledge = Knowledge(Responses(network, graph, [name for name in graph.nodes if _has_table(network, graph, name)]))
     for names, reason in slack(network, whole, graph, kept):
         knowledge.loosen(names, reason)
-    for source in _sources(network, graph, named or ([] if network.data else [Distribution(observed)])):
+    for source in _sources(knowledge, named or ([] if network.data else [Distribution(observed)])):
         knowledge.learn(source)
     for assumption in assumed:
         if assumption.cause not in graph.ancestors(graph.parents(assumption.effect)):
@@ -60,24 +60,24 @@ def _has_table(network: Network, graph: Graph, name: str) -> bool:
     return name in network.defined or (bool(network.defined) and is_plain)
 
 
-def _sources(network: Network, graph: Graph, named: Sequence[Distribution]) -> list[Source]:
+def _sources(knowledge: Knowledge, named: Sequence[Distribution]) -> list[Source]:
     """The distributions, within the graph. The plainest go first, since their numbers make the others linear."""
+    network, graph = knowledge.responses.network, knowledge.responses.graph
 
     def source(table: Dataset | Distribution, rows: Callable[..., Rows]) -> Source:
         of, given, do = ([name for name in part if name in graph] for part in (table.of, table.given, table.do))
         return Source(of, given, do, rows)
 
     sources = [source(data, partial(data.conditional, values=network.values)) for data in network.data.values()]
-    sources += [source(own, partial(_named_rows, network, graph, own)) for own in named]
+    sources += [source(own, partial(_named_rows, knowledge, own)) for own in named]
     return sorted(sources, key=lambda own: (len(own.do), len(own.given), -len(own.of)))
 
 
-def _named_rows(
-    network: Network, graph: Graph, distribution: Distribution, of: Sequence[str], conditions: Sequence[str]
-) -> Rows:
+def _named_rows(knowledge: Knowledge, distribution: Distribution, of: Sequence[str], conditions: Sequence[str]) -> Rows:
     """P(of | conditions) as symbols, whose names leave out the conditions that make no difference."""
     from docalc.algebra.symbols import Entry
 
+    network, graph = knowledge.responses.network, knowledge.responses.graph
     do = [name for name in conditions if name in distribution.do]
     given = [name for name in conditions if name not in do]
     for name in [name for name in given if name not in distribution.given]:
@@ -88,10 +88,16 @@ def _named_rows(
         fixed = distribution.fixed
         return list(itertools.product(*([fixed[n]] if n in fixed else range(len(network.domain(n))) for n in names)))
 
-    def symbol(states: States) -> Entry:
-        values = {name: network.domain(name).values[s] for name, s in zip((*conditions, *of), states, strict=True)}
-        events = (tuple(equals(name, values[name]) for name in part) for part in (of, given, do))
-        return Entry(Writer(network).write(Chance(*events)))  # type: ignore[arg-type]
+    def symbol(names: Sequence[str], states: States) -> Entry:
+        values = {name: network.domain(name).values[s] for name, s in zip((*conditions, *names), states, strict=True)}
+        events = (tuple(equals(name, values[name]) for name in part) for part in (names, given, do))
+        entry = Entry(Writer(network).write(Chance(*events)))  # type: ignore[arg-type]
+        if values[names[-1]] == 0:
+            knowledge.denials.add(entry)
+        return entry
 
     cells = combinations(of)
-    return {stratum: {cell: symbol(stratum + cell) for cell in cells} for stratum in combinations(conditions)}
+    rows = {stratum: {cell: symbol(of, stratum + cell) for cell in cells} for stratum in combinations(conditions)}
+    for outcome in combinations(of[-1:]) if len(of) > 1 and not conditions else ():
+        knowledge.margins[symbol(of[-1:], outcome)] = [rows[()][cell] for cell in cells if cell[-1:] == outcome]
+    return rows

@@ -12,7 +12,6 @@ from docalc.algebra.printing import written
 from docalc.algebra.scalars import divide
 from docalc.network.domains import BOOLEAN, Domain
 from docalc.network.entries import Assertion, Entries
-from docalc.network.expressions import equals
 from docalc.network.factors import Factor
 from docalc.network.mechanisms import Equation
 from docalc.network.network import Network
@@ -23,19 +22,14 @@ from docalc.syntax.spelling import quoted, spell_name, spell_value
 HEADER = "# docalc model, format 1"
 
 _NAMES_A_LINE = 6
-# A statement for each row is the easiest to read, but slow to load.
-_MOST_ROW_STATEMENTS = 500
 
 
 def dc_text(network: Network) -> str:
     """The text of a `.dc` file."""
     writer = Writer(network)
-    mechanisms = (variable.mechanism for variable in network.variables.values())
-    tables = [m.imported.weights for m in mechanisms if isinstance(m, Entries) and m.imported]
-    compact = sum(weights.size // weights.shape[-1] for weights in tables) > _MOST_ROW_STATEMENTS
     parts: list[Iterable[str]] = [[HEADER], _variables(network), _graph(network), _layout(network)]
     parts.append(f"let {spell_name(name)} = {written(value)}" for name, value in network.parameters.stated.items())
-    parts += (_mechanism(network, name, writer, compact) for name in network.graph.order)
+    parts += (_mechanism(network, name, writer) for name in network.graph.order)
     parts += ([dataset.statement(network)] for dataset in network.data.values())
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
@@ -90,7 +84,7 @@ def _layout(network: Network) -> Iterator[str]:
         yield "positions(\n" + ",\n".join(points) + "\n)"
 
 
-def _mechanism(network: Network, name: str, writer: Writer, compact: bool) -> Iterator[str]:
+def _mechanism(network: Network, name: str, writer: Writer) -> Iterator[str]:
     mechanism = network.variables[name].mechanism
     if not isinstance(mechanism, Entries):
         yield from [mechanism.statement(name, writer)] if mechanism else []
@@ -98,9 +92,7 @@ def _mechanism(network: Network, name: str, writer: Writer, compact: bool) -> It
     typed = _in_force(mechanism.assertions())
     if mechanism.imported:
         progress.report(f"writing {name}")
-        # Typed entries may override a whole table, but would disagree with typed rows.
-        whole = _cpt if compact or typed else _rows
-        yield from whole(mechanism.imported, writer)
+        yield from _cpt(mechanism.imported, writer)
     yield from (assertion.statement(writer) for assertion in typed)
 
 
@@ -110,18 +102,8 @@ def _in_force(assertions: Sequence[Assertion]) -> list[Assertion]:
     return [a for a in assertions if any(last[a.condition, value] is a for value in a.chances)]
 
 
-def _rows(table: Factor, writer: Writer) -> Iterator[str]:
-    """A file's table as a statement for each row."""
-    *parents, child = map(str, table.scope)
-    values = writer.domain(child).values
-    conditions = product(*([equals(parent, value) for value in writer.domain(parent).values] for parent in parents))
-    for condition, row in zip(conditions, table.weights.reshape(-1, len(values)).tolist(), strict=True):
-        chances = {value: divide(weight, table.scale) for value, weight in zip(values, row, strict=True)}
-        yield Assertion(child, condition, chances).statement(writer)
-
-
 def _cpt(table: Factor, writer: Writer) -> Iterator[str]:
-    """A file's table as one `cpt` statement, with each row's states in a comment."""
+    """A file's table as one `cpt` statement, with each row's states in a comment. Entries may override it."""
     *parents, child = map(str, table.scope)
     words = {weight: written(divide(weight, table.scale)) for weight in dict.fromkeys(table.weights.flat)}
     rows = [" ".join(map(words.__getitem__, row)) for row in table.weights.reshape(-1, table.weights.shape[-1])]

@@ -8,7 +8,7 @@ from docalc.formats.cases import from_csv
 from docalc.formats.reading import read_text
 from docalc.language import names
 from docalc.language.arguments import one_text
-from docalc.language.cases import Heading, add, add_cases, dataset
+from docalc.language.columns import Heading, add, add_cases, dataset
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, split_conditions
 from docalc.language.scope import Scope, only_items, refusal

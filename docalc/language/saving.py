@@ -5,7 +5,7 @@ from docalc.answers.values import Table
 from docalc.errors import DocalcError, Source, listed
 from docalc.formats.dc import dc_text
 from docalc.formats.networks import graph_of, tables_of
-from docalc.formats.sheets import model_sheet, sheet
+from docalc.formats.spreadsheets import model_sheet, sheet
 from docalc.formats.writing import format_of, replace_file, written
 from docalc.language.interpreter import run
 from docalc.network.network import Network

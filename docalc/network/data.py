@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -55,38 +54,46 @@ class Dataset:
 
     def margin(self, names: Sequence[str], values: Mapping[str, Scalar]) -> dict[States, Scalar]:
         """The weight of each combination of these variables' states that has any, at these parameter values."""
-        columns = self.rows[:, [self.variables.index(name) for name in names]]
-        distinct, groups = _grouped(columns)
+        rows, weights = self._summed(names, values)
+        return dict(zip(_tuples(rows), weights, strict=True))
+
+    def _summed(self, names: Sequence[str], values: Mapping[str, Scalar]) -> tuple[NDArray[np.integer], list[Scalar]]:
+        """The margin as its rows, in order, and their weights."""
+        distinct, groups = _grouped(self.rows[:, [self.variables.index(name) for name in names]])
         if self._counts is not None:
             counts = np.zeros(len(distinct), np.int64)
             np.add.at(counts, groups, self._counts)
-            sums: Iterable[Scalar] = counts.tolist()
+            sums: Sequence[Scalar] = counts.tolist()
         else:
             members: list[list[Scalar]] = [[] for _ in distinct]
             for group, weight in zip(groups.tolist(), self.weights, strict=True):
                 members[group].append(substitute(weight, values))
-            sums = (lowest_terms(total(weights)) for weights in members)
-        return {states: weight for states, weight in zip(distinct, sums, strict=True) if weight != 0}
+            sums = [lowest_terms(total(weights)) for weights in members]
+        has_weight = [weight != 0 for weight in sums]
+        return distinct[np.array(has_weight, bool)], list(itertools.compress(sums, has_weight))
 
     @cached_property
     def _counts(self) -> NDArray[np.int64] | None:
         """The weights as machine integers, if no sum of them can overflow."""
-        return np.array(self.weights, np.int64) if self._are_whole and total(self.weights) < 2**63 else None
+        return np.array(self.weights, np.int64) if self._are_whole and sum(self.weights) < 2**63 else None
 
     def conditional(
         self, of: Sequence[str], conditions: Sequence[str], values: Mapping[str, Scalar]
     ) -> dict[States, dict[States, Scalar]]:
         """For each stratum of the conditions that has weight, the probabilities of `of` that are not 0."""
-        strata: dict[States, dict[States, Scalar]] = defaultdict(dict)
-        for states, weight in self.margin([*conditions, *of], values).items():
-            strata[states[: len(conditions)]][states[len(conditions) :]] = weight
-        for done, cells in enumerate(strata.values()):
-            if done % 10_000 == 9_999:
-                progress.report(f"stratum {done + 1:,} of {len(strata):,}")
-            size = total(cells.values()) if len(cells) > 1 else None
-            for states, weight in cells.items():
-                cells[states] = 1 if size is None else divide(weight, size)
-        return dict(strata)
+        rows, weights = self._summed([*conditions, *of], values)
+        heads, cells = rows[:, : len(conditions)], list(_tuples(rows[:, len(conditions) :]))
+        starts = np.flatnonzero(np.diff(heads, axis=0, prepend=-1).any(axis=1) | (np.arange(len(rows)) == 0))
+        ranges = itertools.pairwise([*starts.tolist(), len(rows)])
+        # Many cases make many strata, but the same few counts.
+        add, share = (sum, cache(divide)) if self._are_whole else (total, divide)
+        strata: dict[States, dict[States, Scalar]] = {}
+        for stratum, (start, end) in zip(_tuples(heads[starts]), ranges, strict=True):
+            if len(strata) % 10_000 == 9_999:
+                progress.report(f"stratum {len(strata) + 1:,} of {len(starts):,}")
+            size = add(weights[start:end])
+            strata[stratum] = {cells[i]: share(weights[i], size) if end > start + 1 else 1 for i in range(start, end)}
+        return strata
 
     def check(self, network: Network) -> None:
         """Refuses weights that are neither counts nor probabilities, at the parameters' present values."""
@@ -152,7 +159,7 @@ def described(network: Network, names: Iterable[str], states: Iterable[int]) -> 
     return ", ".join(f"{spell_name(name)}={spell_value(network.domain(name).labels[state])}" for name, state in pairs)
 
 
-def _grouped(rows: NDArray[np.integer]) -> tuple[list[States], NDArray[np.intp]]:
+def _grouped(rows: NDArray[np.integer]) -> tuple[NDArray[np.integer], NDArray[np.intp]]:
     """The distinct rows in order, and each row's place among them."""
     keys, size = np.zeros(len(rows), np.int64), 1
     for column in rows.T:
@@ -161,4 +168,8 @@ def _grouped(rows: NDArray[np.integer]) -> tuple[list[States], NDArray[np.intp]]
             keys, size = np.unique(keys, return_inverse=True)[1], len(rows)
         keys, size = keys * width + column, size * width
     _, first, groups = np.unique(keys, return_index=True, return_inverse=True)
-    return list(map(tuple, rows[first].tolist())), groups
+    return rows[first], groups
+
+
+def _tuples(rows: NDArray[np.integer]) -> Iterable[States]:
+    return zip(*rows.T.tolist(), strict=True) if rows.shape[1] else [()] * len(rows)

@@ -9,7 +9,8 @@ from docalc.algebra.scalars import Scalar, plain
 from docalc.answers.bounds import Bounds, Certificate
 from docalc.bounds.certificates import multiples_in, types_in
 from docalc.bounds.intervals import Interval, NotBoundedError
-from docalc.bounds.knowledge import Knowledge, Monotone
+from docalc.bounds.knowledge import ContradictionError, Knowledge, Monotone
+from docalc.bounds.program import Program
 from docalc.bounds.ranges import End, Ranges
 from docalc.bounds.sources import Distribution, knowledge_of
 from docalc.errors import DocalcError, LimitError, listed
@@ -89,13 +90,25 @@ def determined_value(network: Network, chance: Chance) -> Scalar | None:
     return interval.lower if interval.is_point else None
 
 
+def contradiction(network: Network, chance: Chance) -> str | None:
+    """A refusal's words, if no model of the graph is found to have the data that bear on a P or E."""
+    try:
+        Program(knowledge_of(network, _asked(chance), (), ()), ()).require_feasible()
+    except DocalcError as error:
+        return error.message if isinstance(error, ContradictionError) else None
+    return None
+
+
+def _asked(quantity: Expr) -> set[str]:
+    return {name for part in walk(quantity) if isinstance(part, Var) for name in (part.name, *dict(part.world))}
+
+
 def _solved(
     network: Network, quantity: Expr, monotone: Sequence[Monotone], named: Sequence[Distribution]
 ) -> tuple[Knowledge, Interval, tuple[End, ...]]:
     _require_one_quantity(network, quantity)
     quantity = _written_out(network, quantity, {})
-    asked = {name for part in walk(quantity) if isinstance(part, Var) for name in (part.name, *dict(part.world))}
-    knowledge = knowledge_of(network, asked, monotone, named)
+    knowledge = knowledge_of(network, _asked(quantity), monotone, named)
     return knowledge, *Ranges(knowledge).of(quantity)
 
 

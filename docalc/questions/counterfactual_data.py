@@ -1,11 +1,10 @@
 """Counterfactuals and policies on data: each is factorized into interventions, which the data then give."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice, product
 from math import prod
 
-from docalc.algebra.scalars import Scalar, is_zero, lowest_terms
+from docalc.algebra.scalars import Scalar, lowest_terms
 from docalc.calculus.counterfactuals import ClashError, factorized, policy_name
 from docalc.errors import DocalcError, UndefinedError
 from docalc.formula.text import text
@@ -14,52 +13,65 @@ from docalc.inference.posterior import distribution
 from docalc.inference.problem import Problem
 from docalc.limits import ROWS
 from docalc.network.data import States
-from docalc.network.expressions import Chance, Policy, Var, filled
+from docalc.network.expressions import Chance, Const, Mean, Op, Policy, Var
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.conjunctions import in_simple_terms
-from docalc.questions.counterfactuals import UndeterminedError
-from docalc.questions.evaluation import Evaluator, Slots
+from docalc.questions.counterfactuals import UndeterminedError, outermost
+from docalc.questions.data import aside, require_possible, where_bounds_meet
+from docalc.questions.evaluation import Evaluator
+from docalc.questions.from_tables import NotInDataError, in_tables
 from docalc.questions.plug_in import Spread, Tables
-from docalc.questions.reading import NotInDataError, reading
 
 
-def counterfactual_on_data(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
-    """A probability or mean with subscripts or policies, whose `do` is plain settings."""
-    network, asked = evaluator.network, filled(chance, slots)
-    assert isinstance(asked, Chance)
+def counterfactual_on_data(evaluator: Evaluator, asked: Chance, noted: bool) -> Scalar:
+    """A probability or mean with subscripts or policies and no slots. If `noted`, its factorization is a note."""
+    network = evaluator.network
     question = Writer(network).write(asked)
     if not network.graph.arcs and not network.graph.bidirected:
         raise NotInDataError(f"Data alone do not say what causes what. {question} needs a graph: state its arcs.")
     if asked.given:
-        _require_possible(evaluator, asked)
+        require_possible(evaluator, asked)
+    evaluator.note(_misfit(evaluator, asked))
+    if isinstance(asked, Mean) and len(network.data) > 1:
+        _require_distributions(evaluator, asked)
     simple = in_simple_terms(network, asked)
     try:
         if isinstance(simple, Chance):
-            return _by_formula(evaluator, simple, noted=not slots)
+            return _by_formula(evaluator, simple, noted)
         return evaluator.result(simple, {})
     except (ClashError, NotInDataError, UndeterminedError) as error:
-        from docalc.questions.bounds import determined_value
-
-        # With data at the edge of what is possible, the bounds can meet although no formula exists.
-        if (value := determined_value(network, asked)) is not None:
-            evaluator.note(f"No formula gives {question} in general, but on these data its bounds meet.")
+        if (value := where_bounds_meet(evaluator, asked)) is not None:
             return value
         cause = error.__cause__ or error
         pointer = "" if "bounds(" in str(cause) else f" For its range, ask bounds({question})."
         raise UndeterminedError(f"No formula gives {question} from the data. {cause}{pointer}") from cause
 
 
-def _require_possible(evaluator: Evaluator, chance: Chance) -> None:
-    """Refuses a condition that the data give probability 0, which might otherwise cancel unseen."""
-    condition = Chance(chance.given, (), chance.do, chance.policies)
-    mass: Scalar = 1
-    with suppress(DocalcError):
-        quiet = evaluator.kept("without notes", lambda: Evaluator(evaluator.network))
-        mass = quiet.value(condition, {})
-    if is_zero(mass):
-        given = Writer(evaluator.network).listing(chance.given)
-        raise UndefinedError(f"The condition is impossible: in the data, {given} has probability 0.")
+def _misfit(evaluator: Evaluator, chance: Chance) -> str | None:
+    """A counterfactual takes an experiment and the other tables to be of one model. This says if they cannot be."""
+    tables = evaluator.network.data.values()
+    if len(tables) == 1 or not any(table.do for table in tables):
+        return None
+    from docalc.questions.bounds import contradiction
+
+    found = evaluator.kept("contradiction", lambda: contradiction(evaluator.network, chance))
+    return found and f"The data contradict the graph. {found}"
+
+
+def _require_distributions(evaluator: Evaluator, mean: Mean) -> None:
+    """Refuses a mean that rests on a probability below 0 or above 1, as the question for that probability is."""
+    from docalc.bounds.knowledge import ContradictionError
+
+    for variable in outermost(*mean.of):
+        for value in evaluator.network.domain(variable.name).values:
+            try:
+                event = Op("=", (variable, Const(value)))
+                aside(evaluator).value(Chance((event,), mean.given, mean.do, mean.policies), {})
+            except ContradictionError:
+                raise
+            except DocalcError:
+                break
 
 
 def formula_on_data(evaluator: Evaluator, chance: Chance) -> tuple[Tables, Formula, Formula]:
@@ -73,7 +85,7 @@ def formula_on_data(evaluator: Evaluator, chance: Chance) -> tuple[Tables, Formu
             return term
         unprimed = {name: Name(name.variable) for name in term.free}
         general = substitute(term, unprimed)
-        formula, notes = evaluator.kept(("reading", general), lambda: reading(tables, general))
+        formula, notes = in_tables(evaluator, tables, general)
         for note in notes:
             evaluator.note(note)
         return substitute(formula, {plain: name for name, plain in unprimed.items()})
@@ -102,9 +114,9 @@ class _TablesAndPolicies(Tables):
         super().__init__(network)
         self._policies = policies
 
-    def _read(self, wanted: Term) -> dict[States, Spread]:
+    def read(self, wanted: Term) -> dict[States, Spread]:
         if not (policy := wanted.do and self._policies.get(wanted.do[0].variable)):
-            return super()._read(wanted)
+            return super().read(wanted)
         parents = [name.variable for name in wanted.given]
         return {(*row, 0): spread for row, spread in _rows(self.network, policy, parents).items()}
 
@@ -128,11 +140,10 @@ def _first_defined(tables: Tables, formula: Formula, policies: Sequence[str]) ->
     """The formula's value, at the first choice of its arbitrary names for which the data have cases."""
     regimes = dict.fromkeys(map(Name, policies), 0)
     arbitrary = sorted(free_names(formula).difference(regimes))
-    choices = product(*(range(len(tables.network.domain(name.variable))) for name in arbitrary))
     errors = []
-    for choice in islice(choices, ROWS.most):
+    for choice in islice(tables.choices(arbitrary), ROWS.most):
         try:
-            return tables.value(formula, regimes | dict(zip(arbitrary, choice, strict=True)))
+            return tables.value(formula, regimes | choice)
         except UndefinedError as error:
             errors.append(error)
     raise errors[0]

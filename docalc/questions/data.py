@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import islice, product
+from itertools import islice
 from typing import Any, NamedTuple
 
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import Scalar, divide, is_zero, lowest_terms, plain, total
+from docalc.algebra.scalars import Scalar, divide, is_zero, lowest_terms, plain, sign, total
 from docalc.calculus.fusion.sources import fixed
-from docalc.errors import UndefinedError
+from docalc.errors import DocalcError, UndefinedError
 from docalc.formula.tree import Formula, Name, Term, free_names, term, variables
 from docalc.network.data import described
 from docalc.network.expressions import (
@@ -29,9 +28,9 @@ from docalc.network.expressions import (
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.evaluation import Evaluator, Slots
+from docalc.questions.from_tables import NotInDataError, equation, in_tables
 from docalc.questions.interventions import states
-from docalc.questions.plug_in import EmptyStratumError, Spread, Tables
-from docalc.questions.reading import NotInDataError, equation, reading
+from docalc.questions.plug_in import Spread, Tables
 
 # How many choices of a formula's arbitrary values are tried, and how many are compared with the one that is used.
 _TRIED, _COMPARED = 1_000, 20
@@ -52,21 +51,86 @@ class Question(NamedTuple):
 
 def value_on_data(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
     """One probability or mean, whose `do` is plain settings."""
-    if chance.policies or is_counterfactual(chance):
+    asked = filled(chance, slots)
+    assert isinstance(asked, Chance)
+    if asked.policies or is_counterfactual(asked):
         from docalc.questions.counterfactual_data import counterfactual_on_data
 
-        return counterfactual_on_data(evaluator, chance, slots)
-    concrete = filled(chance, slots)
-    assert isinstance(concrete, Chance)
-    value, notes = _value(evaluator, concrete)
+        value = counterfactual_on_data(evaluator, asked, noted=not slots)
+    else:
+        value = _in_one_world(evaluator, asked)
+    if not isinstance(asked, Mean):
+        _require_probabilities(evaluator.network, asked, [value])
+    return value
+
+
+def _in_one_world(evaluator: Evaluator, chance: Chance) -> Scalar:
+    try:
+        value, notes = _by_formula(evaluator, chance)
+    except NotInDataError:
+        if not chance.do or (met := where_bounds_meet(evaluator, chance)) is None:
+            raise
+        return met
     for note in (*notes, *tables_of(evaluator).conflicts):
         evaluator.note(note)
     return value
 
 
+def where_bounds_meet(evaluator: Evaluator, chance: Chance) -> Scalar | None:
+    """With data at the edge of what is possible, a chance can have one value although no formula gives it."""
+    from docalc.questions.bounds import determined_value
+
+    if (value := determined_value(evaluator.network, chance)) is not None:
+        question = Writer(evaluator.network).write(chance)
+        evaluator.note(f"No formula gives {question} in general, but on these data its bounds meet.")
+    return value
+
+
+def _require_probabilities(network: Network, chance: Chance, values: Iterable[Scalar]) -> None:
+    """Refuses what a formula gives if it joins tables that no one model has, and so leaves the range from 0 to 1."""
+    for value in values if len(network.data) > 1 else ():
+        if -1 in (sign(value), sign(1 - value)):
+            from docalc.bounds.knowledge import ContradictionError
+
+            raise ContradictionError(
+                f"No model of this graph can produce the data: {Writer(network).write(chance)} would need a "
+                f"probability of {written(value)}. The tables may be of different populations. "
+                "They are taken as exact, so the noise in a sample can also do this."
+            )
+
+
+def require_possible(evaluator: Evaluator, chance: Chance) -> None:
+    """Refuses a condition of probability 0, which a formula may lack if it has no bearing on the target."""
+    network, events = evaluator.network, tuple(conjuncts(chance.given))
+
+    def mass(part: tuple[Expr, ...]) -> Scalar | None:
+        try:
+            return aside(evaluator).value(Chance(part, (), chance.do, chance.policies), {})
+        except DocalcError:
+            return None
+
+    def is_impossible() -> bool:
+        if (whole := mass(events)) is not None:
+            return is_zero(whole)
+        # The data may still give a part of it: what the action cannot touch, or one event.
+        later = network.graph.descendants(variables_in(*chance.do))
+        untouched = tuple(event for event in events if later.isdisjoint(variables_in(event)))
+        return any(mass(part) == 0 for part in dict.fromkeys((untouched, *zip(events))) if part and part != events)
+
+    if evaluator.kept(("impossible", events, chance.do, chance.policies), is_impossible):
+        raise _impossible(network, chance)
+
+
 def tables_of(evaluator: Evaluator) -> Tables:
     """The data, with what has been summed for this question so far."""
     return evaluator.kept("tables", lambda: Tables(evaluator.network))
+
+
+def aside(evaluator: Evaluator) -> Evaluator:
+    """An evaluator on the same tables, for side questions whose notes are no part of the answer."""
+    other = evaluator.kept("aside", lambda: Evaluator(evaluator.network))
+    other.kept("tables", lambda: tables_of(evaluator))
+    return other
 
 
 def question_of(tables: Tables, chance: Chance) -> Question:
@@ -119,17 +183,14 @@ def _worked_out(expr: Expr, values: Mapping[str, Any]) -> Any:
     return expr.value
 
 
-def _value(evaluator: Evaluator, chance: Chance) -> tuple[Scalar, Sequence[str]]:
+def _by_formula(evaluator: Evaluator, chance: Chance) -> tuple[Scalar, Sequence[str]]:
     """The value of a chance without slots, and the notes on it."""
     tables = tables_of(evaluator)
     question = question_of(tables, chance)
     asked = question.asked
     if asked.given and not (asked.of and tables.has(asked)):
-        # The formula may lack a condition that has no bearing on the target. It must be possible all the same.
-        with suppress(NotInDataError, EmptyStratumError):
-            if is_zero(_value(evaluator, Chance(chance.given, do=chance.do))[0]):
-                raise _impossible(tables.network, chance)
-    formula, notes = evaluator.kept(("reading", asked), lambda: reading(tables, asked))
+        require_possible(evaluator, chance)
+    formula, notes = in_tables(evaluator, tables, asked)
     values = _values(tables, chance, question, formula)
     choice, value = next(values)
     for other, second in islice(values, _COMPARED):
@@ -146,15 +207,17 @@ def _values(tables: Tables, chance: Chance, question: Question, formula: Formula
     """The value for each choice of the formula's arbitrary names at which it is defined. There is at least one."""
     network, undefined, is_defined = tables.network, None, False
     arbitrary = sorted(free_names(formula) - question.asked.free)
-    for choice in islice(product(*(range(len(network.domain(name.variable))) for name in arbitrary)), _TRIED):
-        at = {Name(name): state for name, state in question.at.items()} | dict(zip(arbitrary, choice, strict=True))
+    for choice in islice(tables.choices(arbitrary), _TRIED):
+        at = {Name(name): state for name, state in question.at.items()} | choice
         try:
             cells = tables.spread(formula, list(map(Name, question.loose)), at)
         except UndefinedError as error:
             undefined = undefined or error
             continue
         is_defined = True
-        yield described(network, (name.variable for name in arbitrary), choice), _mean(network, chance, question, cells)
+        _require_probabilities(network, chance, cells.values())
+        chosen = described(network, (name.variable for name in choice), choice.values())
+        yield chosen, _mean(network, chance, question, cells)
     if undefined and not is_defined:
         if formula == question.asked:
             raise undefined if chance.do else _impossible(network, chance)

@@ -61,12 +61,12 @@ def _general(part: Term) -> Term:
 
 
 def _unequal(tables: Tables, longer: Term, shorter: Term) -> str | None:
-    """Two cells that differ, in words."""
+    """Two cells that differ, in words. Conditional tables may give the longer term and not the shorter."""
     conditions = longer.given + longer.do
     places = [conditions.index(name) for name in shorter.given + shorter.do]
     for stratum, cells in tables.conditional(longer).items():
-        usual = tables.conditional(shorter)[tuple(stratum[place] for place in places)]
-        if cell := differ(cells, usual):
+        usual = tables.conditional(shorter).get(tuple(stratum[place] for place in places))
+        if usual and (cell := differ(cells, usual)):
             at = dict(zip(longer.of + conditions, cell + stratum, strict=True))
             here, there = (written(lowest_terms(side.get(cell, 0))) for side in (cells, usual))
             first, second = (text(tables.valued(part, at), {}) for part in (longer, shorter))

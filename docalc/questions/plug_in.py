@@ -4,9 +4,10 @@ A sum runs only over the strata that have weight: each factor P(a | b) whose con
 values of `a` that occur, and a name is summed out as soon as no factor is left that needs it.
 """
 
+import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from docalc import progress
@@ -58,10 +59,11 @@ class Tables:
     def conditional(self, wanted: Term) -> dict[States, Spread]:
         """For each stratum of `given + do` that has cases, the distribution of `of` in the first table to give it."""
         if wanted not in self._conditionals:
-            self._conditionals[wanted] = self._read(wanted)
+            self._conditionals[wanted] = self.read(wanted)
         return self._conditionals[wanted]
 
-    def _read(self, wanted: Term) -> dict[States, Spread]:
+    def read(self, wanted: Term) -> dict[States, Spread]:
+        """`conditional`, worked out afresh. Tables that do not come from data override this."""
         network = self.network
         of, conditions = ([name.variable for name in part] for part in (wanted.of, wanted.given + wanted.do))
         found: dict[States, Spread] = {}
@@ -71,7 +73,7 @@ class Tables:
                 if any(differ(found[stratum], strata[stratum]) for stratum in found.keys() & strata.keys()):
                     clash = f"{dataset.heading(network)} disagrees with an earlier table on {text(wanted, {})}."
                     self.conflicts.append(f"{clash} The earlier one is used.")
-                found = strata | found
+                found = strata | found if found else strata
         return found
 
     def value(self, formula: Formula, at: At) -> Scalar:
@@ -86,7 +88,7 @@ class Tables:
                     raise UndefinedError(f"The formula divides by {text(denominator, {})}, which is 0 in the data.")
                 return divide(self.value(numerator, at), below)
             case Sum():
-                key = formula, self._states(sorted(formula.free), at)
+                key = formula, self.states(sorted(formula.free), at)
                 if key not in self._sums:
                     self._sums[key] = self.spread(formula, (), at).get((), 0)
                 return self._sums[key]
@@ -111,7 +113,7 @@ class Tables:
                 for more, chance in self._cells(driver, new, here).items():
                     here.update(zip(new, more, strict=True))
                     if (rest := self._product(ready, here)) != 0:
-                        sums[self._states(kept, here)].append(weight * chance * rest)
+                        sums[self.states(kept, here)].append(weight * chance * rest)
                 STRATA.check(len(sums), "A sum in this formula")
             rows, bound = {states: total(terms) for states, terms in sums.items()}, kept
             progress.report(f"summing over {len(rows):,} strata")
@@ -135,11 +137,11 @@ class Tables:
         if not wanted:
             return {(state,): 1 for state in range(len(self.network.domain(loose[0].variable)))} if loose else {(): 1}
         conditions = wanted.given + wanted.do
-        stratum = self._states(conditions, at)
+        stratum = self.states(conditions, at)
         if stratum not in self.conditional(wanted):
             where = described(self.network, (name.variable for name in conditions), stratum)
             raise EmptyStratumError(f"The data have no case with {where}, so {text(wanted, {})} is undefined there.")
-        known = self._states([name for name in wanted.of if name not in loose], at)
+        known = self.states([name for name in wanted.of if name not in loose], at)
         if not loose:
             return {(): self.conditional(wanted)[stratum].get(known, 0)}
         return self._index(wanted, loose).get(stratum + known, {})
@@ -155,7 +157,13 @@ class Tables:
                     index[stratum + tuple(states[i] for i in known)][tuple(states[i] for i in free)] = chance
         return self._indexed[wanted, loose]
 
-    def _states(self, names: Iterable[Name], at: At) -> States:
+    def choices(self, names: Sequence[Name]) -> Iterator[dict[Name, int]]:
+        """Each combination of the names' states."""
+        ranges = (range(len(self.network.domain(name.variable))) for name in names)
+        return (dict(zip(names, states, strict=True)) for states in itertools.product(*ranges))
+
+    def states(self, names: Iterable[Name], at: At) -> States:
+        """The state that each name has written in it, or else is at."""
         domain = self.network.domain
         return tuple([at[n] if n.value is None else domain(n.variable).state(n.value, n.variable) for n in names])
 

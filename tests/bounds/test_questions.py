@@ -161,3 +161,31 @@ def test_python_takes_what_the_language_does():
     assert len(quiet(PAIR).bounds("pns(X, Y)", sources=["P(X, Y)", "P(Y | do(X))"]).lower.args) == 4
     with pytest.raises(DocalcError, match="pairs"):
         quiet(PAIR).bounds(EFFECT, monotone=["X", "Y"])
+
+
+def test_a_mechanism_with_a_zero_may_feed_a_confounded_variable():
+    assert str(quiet("B -> C; A <-> C; P(b) = 1").ask("bounds(P(c | do(a)))")).count("| b)") == 2
+    copied = quiet("X -> M -> Y; X <-> Y; M := X").ask("bounds(P(y | do(x)))")
+    assert "at least P(x)*P(y | x, m)" in str(copied)
+
+
+@pytest.mark.parametrize(
+    ("quantity", "lower", "upper"),
+    [("pn(A, F)", 0, 1), ("ps(A, F)", 0, 1), ("1 - 2 * pn(A, F)", -1, 1), ("E[3 * (not F_{a'}) | a, f]", 0, 3)],
+)
+def test_a_relaxation_keeps_to_the_values_that_are_possible(quantity, lower, upper):
+    links = "".join(f"P({v} | {u}) = 0.8; P({v} | {u}') = 0.3; " for u, v in itertools.pairwise("abcdf"))
+    assert ends(f"A -> B -> C -> D -> F; P(a) = 0.5; {links}bounds({quantity})") == (lower, upper, False)
+
+
+@pytest.mark.parametrize(
+    ("hidden", "question", "formula"),
+    [
+        ("X <-> Y", "pn(X, Y), monotone(X -> Y) from experiments", "= (P(y) - P(y | do(not x))) / P(x, y)"),
+        ("X <-> Y", "ps(X, Y), monotone(X -> Y) from experiments", "= (P(y | do(x)) - P(y)) / P(not x, not y)"),
+        ("X <-> Y", "pns(X, Y) from experiments", "  P(y | do(x)) - P(y | do(not x))\n"),
+        ("", "pn(X, Y), monotone(X -> Y)", "= (P(y | x) - P(y | not x)) / P(y | x)"),
+    ],
+)
+def test_formulas_are_written_as_tian_and_pearl_have_them(hidden, question, formula):
+    assert formula in str(quiet(f"X -> Y; {hidden}").ask(f"bounds({question})"))

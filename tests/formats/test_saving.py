@@ -106,9 +106,7 @@ def test_shipped_examples_round_trip(name):
     assert again(model).network.graph == model.network.graph
 
 
-@pytest.mark.parametrize("most_rows", [0, 500])
-def test_random_imported_networks_round_trip_through_dc(monkeypatch, most_rows):
-    monkeypatch.setattr("docalc.formats.dc._MOST_ROW_STATEMENTS", most_rows)
+def test_random_imported_networks_round_trip_through_dc():
     for seed in range(12):
         network = random_network(random.Random(seed), [*PLAIN_WORDS, *AWKWARD_WORDS, "Rain", "wet", "-0.50", "P"])
         Path("in.bif").write_text(written(network, format_of(".bif"))[0], encoding="utf-8")
@@ -120,6 +118,15 @@ def test_entries_typed_over_a_file_keep_their_parameters():
     model = Model('load("in.bif"); P(B=b0) = t; P(C=c0 | A=a0) = u; let t = 1/2')
     questions = ["P(B, C)", "P(B, C) where t = 0"]
     assert answers(again(model), questions) == answers(model, questions)
+
+
+def test_an_entry_overrides_an_imported_table_after_saving_too():
+    Path("in.bif").write_text(LABELLED)
+    model = docalc.load("in.bif")
+    copy = again(model)
+    for own in (model, copy):
+        list(own.run("P(C=c0 | A=a0) = 1/7"))
+    assert answers(copy, ["P(B, C)"]) == answers(model, ["P(B, C)"])
 
 
 def test_a_model_that_would_change_in_meaning_is_not_saved():

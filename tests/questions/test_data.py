@@ -9,7 +9,7 @@ import pytest
 import docalc
 from docalc.errors import UndefinedError
 from docalc.formats.dc import dc_text
-from docalc.questions.reading import NotInDataError
+from docalc.questions.from_tables import NotInDataError
 from tests.asking import exact, quiet, refusal
 from tests.random_models import RandomModel
 
@@ -25,6 +25,50 @@ def table(model, of, do=None):
         cells[", ".join(str(world[name]) for name in of)] += weight
     done = "".join(f" | do({name}={value})" for name, value in (do or {}).items())
     return f"data({', '.join(of)}{done}) {{ {'; '.join(f'{cell}: {p}' for cell, p in cells.items())} }}"
+
+
+CLASHING = "data(X,Y){0,0:90;0,1:1;1,0:1;1,1:90}; data(Y|do(X)){0,0:1;1,0:2;0,1:3;1,1:5}\n"
+
+
+@pytest.mark.parametrize("question", ["P(y_{x'} | x)", "P(y'_{x'} | x)", "ett(X, Y)", "E[Y_{x'} | x]"])
+def test_tables_that_give_no_probability_are_refused(question):
+    assert "No model of this graph can produce the data" in refusal(f"X -> Y; X <-> Y; {CLASHING}{question}").message
+
+
+def test_observed_tables_that_give_a_mean_out_of_range_are_refused():
+    tables = "data(X | Y) { 0,1: 1; 1,0: 1 }; data(X) { 0: 1; 1: 9 }; data(X, Y) { 0,0: 1; 0,1: 2; 1,1: 1 }"
+    assert "No model of this graph" in refusal(f"X -> Y; {tables}; E[X_{{y'}} | y]").message
+
+
+def test_a_counterfactual_says_when_an_experiment_contradicts_the_observations():
+    assert "contradict the graph" in quiet(f"X -> Y; {CLASHING}").ask("P(y_{x} | x)").notes[0]
+    fitting = "X -> Y; data(X,Y){0,0:1;0,1:2;1,0:3;1,1:5}; data(Y|do(X)){0,0:1;1,0:2;0,1:3;1,1:5}"
+    assert "contradict" not in " ".join(quiet(fitting).ask("P(y_{x} | x)").notes)
+
+
+def test_a_claim_that_conditional_tables_cannot_test_is_passed_over():
+    model = quiet("X -> Y; data(Y,Z|X){0,0,0:1;1,0,0:1;0,0,1:1;1,1,1:1}; data(Y){0:1;1:1}")
+    assert model.ask("P(y | do(z))").fraction == Fraction(1, 2)
+
+
+@pytest.mark.parametrize("cells", ["0,0,0:1; 0,1,1:1; 0,0,1:2; 0,1,0:1", "0,0,0:1; 0,1,1:1; 1,1,0:2"])
+@pytest.mark.parametrize("question", ["P(x | x, w, do(y))", "P(x | x, w_{y})"])
+def test_a_condition_without_a_formula_can_be_impossible(cells, question):
+    text = f"X -> Y -> W; X <-> W; Y <-> W; data(X, Y, W) {{ {cells} }}; {question}"
+    assert "The condition is impossible" in refusal(text).message
+
+
+def test_a_part_shows_a_condition_to_be_impossible_where_bounds_are_out_of_reach(monkeypatch):
+    monkeypatch.setattr("docalc.questions.bounds.determined_value", lambda *_: None)
+    text = "X -> Y -> W; X <-> W; Y <-> W; data(X,Y,W){0,0,0:1;0,1,1:1;0,0,1:2;0,1,0:1}; P(x | x, w, do(y))"
+    assert "The condition is impossible" in refusal(text).message
+
+
+@pytest.mark.parametrize("question", ["P(y_{x})", "P(y | do(x))", "E[Y | do(x)]"])
+def test_bounds_that_meet_give_a_value_in_either_notation(question):
+    model = quiet("X -> Y; X <-> Y; data(X, Y) { 1, 0: 1; 1, 1: 3 }")
+    assert model.ask(question).fraction == Fraction(3, 4)
+    assert "bounds meet" in model.ask(f"explain({question})").parts[0].steps[0].sentence
 
 
 def test_answers_are_those_of_the_model_behind_the_data():

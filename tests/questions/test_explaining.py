@@ -125,3 +125,13 @@ def test_other_questions_get_their_most_explained_form():
     assert model.explain("P(y | do(x))").steps
     assert len(model.explain("X _||_ Y | M").paths) == 2
     assert not isinstance(model.explain("adjustments(X, M)"), Explanation)
+
+
+@pytest.mark.parametrize("confounder", ["", "Z -> T; P(z) = 0.5; P(t | z) = 0.3; P(t | z') = 0.6"])
+def test_a_nested_counterfactual_on_tables_shows_the_mediation_sum(confounder):
+    model = quiet(
+        f"""T -> M -> Y; T -> Y; {confounder}; P(m | t) = 0.75; P(m | t') = 0.4
+        P(y | t, m) = 0.8; P(y | t, m') = 0.4; P(y | t', m) = 0.3; P(y | t', m') = 0.2"""
+    )
+    (last,) = steps_of(model.ask("explain(E[Y_{t, M_{t'}}])"))[-1].equations
+    assert last.texts[-1] == "0.4 * 0.6 + 0.8 * 0.4"

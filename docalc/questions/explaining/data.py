@@ -1,7 +1,6 @@
 """An answer from data: the formula, each of its terms as read from the tables, and the numbers put in."""
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 
 from docalc.algebra.printing import written
@@ -19,10 +18,11 @@ from docalc.questions.counterfactual_data import formula_on_data
 from docalc.questions.data import question_of, tables_of
 from docalc.questions.evaluation import Evaluator
 from docalc.questions.explaining.numbers import LONGEST_WORKING, MOST_ROWS, bracketed, chain, is_short
+from docalc.questions.from_tables import NotInDataError, in_tables
 from docalc.questions.plug_in import At, Tables
-from docalc.questions.reading import reading
 
 _MOST_TERMS = 6
+_BOUNDS_MEET = "No formula gives it, but on these data its bounds meet."
 
 
 def from_data(evaluator: Evaluator, chance: Chance, value: Scalar) -> Iterator[Step]:
@@ -30,7 +30,11 @@ def from_data(evaluator: Evaluator, chance: Chance, value: Scalar) -> Iterator[S
     tables, title = tables_of(evaluator), Writer(evaluator.network).write(chance)
     question = question_of(tables, chance)
     asked, at = question.asked, {Name(name): state for name, state in question.at.items()}
-    formula = evaluator.kept(("reading", asked), lambda: reading(tables, asked)).formula
+    try:
+        formula = in_tables(evaluator, tables, asked).formula
+    except NotInDataError:
+        yield Step(_BOUNDS_MEET, (chain(title, value=value),))
+        return
     loose = [Name(name) for name in question.loose]
     if formula != asked:
         how = "The graph turns it into terms that the data give" if asked.do else "No table gives it, but it follows"
@@ -63,13 +67,18 @@ def across_worlds_from_data(evaluator: Evaluator, chance: Chance, value: Scalar)
     try:
         tables, factorization, formula = formula_on_data(evaluator, simple)
     except DocalcError:
-        yield Step("No formula gives it, but on these data its bounds meet.", (chain(title, value=value),))
+        yield Step(_BOUNDS_MEET, (chain(title, value=value),))
         return
     policies = [policy_name(evaluator.network, policy) for policy in simple.policies]
     letters, at = {policy: policy for policy in policies}, dict.fromkeys(map(Name, policies), 0)
     yield Step("Split it into plain interventions.", (Chain((title, text(factorization, letters))),))
     if formula != factorization:
         yield Step("The graph turns these into terms that the data give.", (Chain((title, text(formula, letters))),))
+    yield from put_in(tables, formula, at, title, value)
+
+
+def put_in(tables: Tables, formula: Formula, at: At, title: str, value: Scalar) -> Iterator[Step]:
+    """The terms of a formula whose values are written in it, and the arithmetic on them."""
     yield from _readings(tables, formula, {})
     working = _working(tables, formula, at) if free_names(formula) <= at.keys() else None
     yield Step("Put in the numbers.", (chain(title, working, value=value),))
@@ -101,18 +110,17 @@ def _terms(formula: Formula, bound: frozenset[Name]) -> Iterator[tuple[Term, fro
 def _read(tables: Tables, term: Term, at: At) -> Step:
     ranging = [name for name in term.names if name in term.free and name not in at]
     heading = text(tables.valued(term, at), {})
+    source = "data" if tables.sources else "model"
     if not (cells := _fillings(tables, ranging)):
-        return Step("Read this term from the data. Its table is too long to show.", (Chain((heading,)),))
+        return Step(f"Read this term from the {source}. Its table is too long to show.", (Chain((heading,)),))
     rows = tuple((*_labels(tables, cell), _worked(tables, term, {**at, **cell})) for cell in cells)
-    return Step("Read from the data:", (), (*map(_word, ranging), heading), rows)
+    return Step(f"Read from the {source}:", (), (*map(_word, ranging), heading), rows)
 
 
 def _fillings(tables: Tables, names: Sequence[Name]) -> list[dict[Name, int]]:
     """Each combination of the names' states, or none if they are too many to show."""
-    ranges = [range(len(tables.network.domain(name.variable))) for name in names]
-    if math.prod(map(len, ranges)) > MOST_ROWS:
-        return []
-    return [dict(zip(names, states, strict=True)) for states in itertools.product(*ranges)]
+    found = list(itertools.islice(tables.choices(names), MOST_ROWS + 1))
+    return found if len(found) <= MOST_ROWS else []
 
 
 def _labels(tables: Tables, cell: At) -> list[str]:
@@ -137,10 +145,10 @@ def _counts(tables: Tables, term: Term, at: At) -> str | None:
     datasets = [dataset for source, dataset in tables.sources.items() if gives(unfixed(source), term)]
     if len(datasets) != 1 or datasets[0].parameters:
         return None
-    network, weights = tables.network, []
-    for names in (term.names, term.do + term.given):
-        states = tuple(at[n] if n.value is None else network.domain(n.variable).labels.index(n.value) for n in names)
-        weights.append(datasets[0].margin([name.variable for name in names], {}).get(states, 0))
+    weights = [
+        datasets[0].margin([name.variable for name in names], {}).get(tables.states(names, at), 0)
+        for names in (term.names, term.do + term.given)
+    ]
     return None if weights[1] == 1 else "/".join(map(_operand, weights))
 
 

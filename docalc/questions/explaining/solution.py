@@ -28,7 +28,7 @@ from docalc.questions.evaluation import Evaluator, Slots
 from docalc.questions.explaining.data import across_worlds_from_data, from_data
 from docalc.questions.explaining.numbers import LONGEST_WORKING, MOST_ROWS, chain, is_short
 from docalc.questions.explaining.posteriors import Posterior, last_sentence, targets
-from docalc.questions.explaining.worlds import three_steps
+from docalc.questions.explaining.worlds import across_worlds
 from docalc.questions.interventions import ways
 from docalc.syntax.spelling import spell_name
 
@@ -125,7 +125,7 @@ class _Narrator(Evaluator):
     def _across_worlds(self, pose: Pose, asked: Chance) -> Scalar | None:
         if len(self.parts) >= _MOST_PARTS:
             return None
-        value, steps = three_steps(self.network, pose, asked)
+        value, steps = across_worlds(self.network, pose, asked)
         self.parts.append((self._title(asked), steps))
         return value
 

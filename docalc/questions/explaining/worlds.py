@@ -15,6 +15,7 @@ from docalc.network.domains import Domain, Value
 from docalc.network.expressions import Chance, Op, Slot, Var, equals, walk
 from docalc.network.network import Network
 from docalc.network.writing import Writer
+from docalc.questions.explaining.factorization import by_factorization
 from docalc.questions.explaining.numbers import MOST_ROWS, chain, is_readable, row, sum_of_products
 from docalc.questions.explaining.posteriors import arcs_cut, is_small, term_of
 from docalc.syntax.spelling import spell_name
@@ -22,12 +23,15 @@ from docalc.syntax.spelling import spell_name
 Cell = tuple[Value, ...]
 
 
-def three_steps(network: Network, pose: Pose, chance: Chance) -> tuple[Scalar, list[Step]]:
-    """The value of a counterfactual probability or mean, and its steps."""
+def across_worlds(network: Network, pose: Pose, chance: Chance) -> tuple[Scalar, list[Step]]:
+    """The value of a counterfactual probability or mean, and its three steps or, if they hide the work, its sum."""
     writer, background = Writer(network), _background(network, pose, chance)
     kept = background if is_small(network, background) else []
     weights, outcomes = _by_background(pose, kept, chance)
     value = lowest_terms(total(weights[cell] * outcomes[cell] for cell in weights))
+    hides_work = not kept or (_is_nested(chance) and not set(outcomes.values()) <= {0, 1})
+    if hides_work and (steps := by_factorization(network, chance, value)):
+        return value, steps
     abduction, prediction = _abduction(writer, chance, background), "Prediction. Work out the outcome"
     if not kept or len(weights) > MOST_ROWS or not all(map(is_readable, (*weights.values(), *outcomes.values()))):
         sentence = f"{prediction} in the changed model, with the background as the evidence left it."
@@ -47,6 +51,11 @@ def three_steps(network: Network, pose: Pose, chance: Chance) -> tuple[Scalar, l
         tabled(f"{prediction} for each background.", replace(chance, given=ranging + chance.given), outcomes),
         Step("Weigh each outcome by its background's chance.", (chain(writer.write(chance), working, value=value),)),
     ]
+
+
+def _is_nested(chance: Chance) -> bool:
+    subscripts = (value for part in walk(*chance.of) if isinstance(part, Var) for _, value in part.world)
+    return any(isinstance(value, Var) for value in subscripts)
 
 
 def _background(network: Network, pose: Pose, chance: Chance) -> list[str]:

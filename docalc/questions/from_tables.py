@@ -13,6 +13,7 @@ from docalc.errors import DocalcError, listed
 from docalc.formula.text import text
 from docalc.formula.tree import Formula, Term, free_names, variables
 from docalc.graph import Graph
+from docalc.questions.evaluation import Evaluator
 from docalc.questions.fusion import fused
 from docalc.questions.misfit import misfit
 from docalc.questions.plug_in import Tables
@@ -23,27 +24,31 @@ class NotInDataError(DocalcError):
     """The data and the graph do not determine the question, or no way was found in which they do."""
 
 
-class Reading(NamedTuple):
+class InTables(NamedTuple):
     """A formula in the tables, and what an answer that uses it should say."""
 
     formula: Formula
     notes: tuple[str, ...] = ()
 
 
-def reading(tables: Tables, asked: Term) -> Reading:
-    """The formula for a distribution, or a refusal that says why there is none."""
+def in_tables(evaluator: Evaluator, tables: Tables, asked: Term) -> InTables:
+    """The formula for a distribution, found once for a question, or a refusal that says why there is none."""
+    return evaluator.kept(("in tables", asked), lambda: _found(tables, asked))
+
+
+def _found(tables: Tables, asked: Term) -> InTables:
     if not asked.of or tables.has(asked):
-        return Reading(asked if asked.of else 1)
+        return InTables(asked if asked.of else 1)
     observed = [source for source in tables.known if not source.do]
     if not asked.do and len(observed) > 1 and variables(asked.names) <= tables.variables:
         # Where hidden causes join all nodes, no rule applies, and the laws of probability are all that is left.
         nodes = sorted(tables.variables)
         if formula := Fusion(Graph((), combinations(nodes, 2), nodes=nodes), asked, observed).formula:
-            return Reading(formula, (f"By the laws of probability: {equation(asked, formula)}.",))
+            return InTables(formula, (f"By the laws of probability: {equation(asked, formula)}.",))
     return _by_graph(tables, asked)
 
 
-def _by_graph(tables: Tables, asked: Term) -> Reading:
+def _by_graph(tables: Tables, asked: Term) -> InTables:
     graph = tables.network.graph
     found = fused(graph, asked, tables.known, steps=False, letters={}) if graph.arcs or graph.bidirected else None
     if not found or found.formula is None:
@@ -55,7 +60,7 @@ def _by_graph(tables: Tables, asked: Term) -> Reading:
         f"No arc touches {listed(apart)}. To the graph, that means independence of all else." if apart else None,
         misfit(tables, graph, asked, found.formula),
     ]
-    return Reading(found.formula, tuple(filter(None, notes)))
+    return InTables(found.formula, tuple(filter(None, notes)))
 
 
 def _is_apart(graph: Graph, node: str) -> bool:
