@@ -70,7 +70,7 @@ class Planner:
         self._scopes: list[set[int]] = []
         sizes, holders, near = self._sizes, self._holders, self._near
         for factor in factors:
-            scope = set()
+            scope: set[int] = set()
             for variable in factor.scope:
                 if (number := numbers.get(variable)) is None:
                     numbers[variable] = number = len(sizes)
