@@ -12,6 +12,7 @@ from docalc.algebra.printing import written
 from docalc.algebra.scalars import divide
 from docalc.network.domains import BOOLEAN, Domain
 from docalc.network.entries import Assertion, Entries
+from docalc.network.expressions import equals
 from docalc.network.factors import Factor
 from docalc.network.mechanisms import Equation
 from docalc.network.network import Network
@@ -24,12 +25,12 @@ HEADER = "# docalc model, format 1"
 _NAMES_A_LINE = 6
 
 
-def dc_text(network: Network) -> str:
-    """The text of a `.dc` file."""
+def dc_text(network: Network, as_rows: bool = False) -> str:
+    """The text of a `.dc` file. For a reader, whole tables can be written `as_rows`, the way one would type them."""
     writer = Writer(network)
     parts: list[Iterable[str]] = [[HEADER], _variables(network), _graph(network), _layout(network)]
     parts.append(f"let {spell_name(name)} = {written(value)}" for name, value in network.parameters.stated.items())
-    parts += (_mechanism(network, name, writer) for name in network.graph.order)
+    parts += (_mechanism(network, name, writer, as_rows) for name in network.graph.order)
     parts += ([dataset.statement(network)] for dataset in network.data.values())
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
@@ -84,13 +85,15 @@ def _layout(network: Network) -> Iterator[str]:
         yield "positions(\n" + ",\n".join(points) + "\n)"
 
 
-def _mechanism(network: Network, name: str, writer: Writer) -> Iterator[str]:
+def _mechanism(network: Network, name: str, writer: Writer, as_rows: bool) -> Iterator[str]:
     mechanism = network.variables[name].mechanism
     if not isinstance(mechanism, Entries):
         yield from [mechanism.statement(name, writer)] if mechanism else []
         return
     typed = _in_force(mechanism.assertions())
-    if mechanism.imported:
+    if mechanism.imported and as_rows and not typed and network.variables[name].declared:
+        typed = list(_rows(mechanism.imported, network))
+    elif mechanism.imported:
         progress.report(f"writing {name}")
         yield from _cpt(mechanism.imported, writer)
     yield from (assertion.statement(writer) for assertion in typed)
@@ -100,6 +103,14 @@ def _in_force(assertions: Sequence[Assertion]) -> list[Assertion]:
     """The statements that later ones have not wholly replaced."""
     last = {(a.condition, value): a for a in assertions for value in a.chances}
     return [a for a in assertions if any(last[a.condition, value] is a for value in a.chances)]
+
+
+def _rows(table: Factor, network: Network) -> Iterator[Assertion]:
+    *parents, child = map(str, table.scope)
+    conditions = product(*([equals(parent, value) for value in network.domain(parent).values] for parent in parents))
+    for condition, row in zip(conditions, table.weights.reshape(-1, table.weights.shape[-1]), strict=True):
+        chances = (divide(weight, table.scale) for weight in row)
+        yield Assertion(child, condition, dict(zip(network.domain(child).values, chances, strict=True)))
 
 
 def _cpt(table: Factor, writer: Writer) -> Iterator[str]:

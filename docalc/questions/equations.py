@@ -110,7 +110,7 @@ def _tested(network: Network, link: Link) -> GraphCheck:
                 return GraphCheck(holds=True, reason=reason)
             return GraphCheck(holds=None, reason=f"No proof was found, and it cannot be tested. {error.message}")
         if not verdict.holds:
-            found = dc_text(model) if verdict.holds is False else None
+            found = dc_text(model, as_rows=True) if verdict.holds is False else None
             return GraphCheck(holds=verdict.holds, reason=verdict.reason, values=verdict.values, counter_model=found)
     if not is_identity:
         reason = f"It holds in {len(trials)} random models, but only an identity can be settled in that way."

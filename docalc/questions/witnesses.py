@@ -77,7 +77,7 @@ def _verified(pair: Pair, question: Term) -> Witness | None:
         if cell := next((cell for cell in sorted(first, reverse=True) if first[cell] != second.get(cell, 0)), None):
             at.update(zip(shown, cell, strict=True))
             where = term(*([Name(node, value=str(at[node])) for node in part] for part in (shown, given, do)))
-            texts = dc_text(pair.first), dc_text(pair.second)
+            texts = dc_text(pair.first, as_rows=True), dc_text(pair.second, as_rows=True)
             return Witness(texts, where, (written(first[cell]), written(second.get(cell, 0))))
     return None
 
