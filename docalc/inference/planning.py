@@ -7,10 +7,10 @@ stays small beside the work that it may save.
 
 import math
 import random
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from docalc.limits import CELLS, OPERATIONS
 from docalc.network.factors import Factor
@@ -103,36 +103,45 @@ class Planner:
             plan = rival if rival.effort < plan.effort else plan
         return plan
 
-    def _smallest_first(self) -> list[int]:
-        """Next goes the variable that leaves the smallest table. Each is its own neighbour here."""
-        near, free, sizes = list(map(set, self._near)), self._free.copy(), self._sizes
-        size = sizes.__getitem__
-        cells = [math.prod(map(size, others)) // own for others, own in zip(near, sizes, strict=True)]
-        waiting = sorted(zip(cells, range(len(near)), strict=True))
-        order = []
+    def _in_turn(self, waiting: list[Any], scores: Sequence[Any], near: list[set[int]]) -> Iterator[int]:
+        """The free variable of least score, again and again. A score is a tuple that ends in its variable.
+
+        A variable is its own neighbour until its turn. The caller then joins its neighbours, and pushes their new
+        scores onto the heap `waiting`.
+        """
+        free = self._free.copy()
         while waiting:
-            score, v = heappop(waiting)
-            if not free[v] or score != cells[v]:
-                continue
-            free[v] = False
+            score = heappop(waiting)
+            if free[v := score[-1]] and score is scores[v]:
+                if len(near[v]) > _MOST_NEIGHBOURS:
+                    # No limit allows a table this wide. What is left goes into one, for the cost to show that.
+                    return
+                free[v] = False
+                near[v].remove(v)
+                yield v
+
+    def _smallest_first(self) -> list[int]:
+        """Next goes the variable that leaves the smallest table."""
+        near, sizes, order = list(map(set, self._near)), self._sizes, []
+        size = sizes.__getitem__
+        scores = [(math.prod(map(size, others)) // sizes[v], v) for v, others in enumerate(near)]
+        waiting = sorted(scores)
+        for v in self._in_turn(waiting, scores, near):
             order.append(v)
             others = near[v]
-            others.remove(v)
-            if len(others) > _MOST_NEIGHBOURS:
-                break
             for u in others:
-                own, score = near[u], cells[u] // sizes[v]
+                own, cells = near[u], scores[u][0] // sizes[v]
                 own.remove(v)
                 if not others <= own:
-                    score *= math.prod(map(size, others - own))
+                    cells *= math.prod(map(size, others - own))
                     own |= others
-                cells[u] = score
-                heappush(waiting, (score, u))
+                scores[u] = cells, u
+                heappush(waiting, scores[u])
         return order
 
     def _least_fill_first(self, draw: random.Random | None) -> list[int]:
         """Next goes the variable that joins the fewest pairs of values that were apart."""
-        near, free, size = list(map(set, self._near)), self._free.copy(), self._sizes.__getitem__
+        near, size, order = list(map(set, self._near)), self._sizes.__getitem__, []
         luck = [draw.uniform(1, 2) if draw else 1 for _ in near]
         # With a bit for each value, counting the values of some variables is counting bits.
         widths = [min(count, _WORD) for count in self._sizes]
@@ -149,18 +158,9 @@ class Planner:
 
         scores = list(map(score, range(len(near))))
         waiting = sorted(scores)
-        order = []
-        while waiting:
-            entry = heappop(waiting)
-            v = entry[2]
-            if not free[v] or entry != scores[v]:
-                continue
-            free[v] = False
+        for v in self._in_turn(waiting, scores, near):
             order.append(v)
             others = near[v]
-            others.remove(v)
-            if len(others) > _MOST_NEIGHBOURS:
-                break
             touched = set(others)
             for u in others:
                 for other in others - near[u]:
@@ -169,8 +169,7 @@ class Planner:
                     near[other].add(u)
                 near[u].remove(v)
                 masks[u] = (masks[u] | masks[v]) ^ bits[v]
-            touched.discard(v)
-            for u in touched:
+            for u in touched - {v}:
                 scores[u] = score(u)
                 heappush(waiting, scores[u])
         return order
