@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from docalc.graph import Graph
     from docalc.limits import set_limit
     from docalc.model import Model, load
-    from docalc.questions.adjustment import adjustments, adjusts, frontdoor, frontdoors, instruments, separators
-    from docalc.questions.causes import dependence
-    from docalc.questions.implications import independencies
-    from docalc.questions.structure import cpdag, equivalent, equivalents
+    from docalc.questions.graphs.adjustment import adjustments, adjusts, frontdoor, frontdoors, instruments, separators
+    from docalc.questions.graphs.causes import dependence
+    from docalc.questions.graphs.implications import independencies
+    from docalc.questions.graphs.structure import cpdag, equivalent, equivalents
 
 __version__ = "0.1.0"
 __all__ = [
@@ -91,10 +91,10 @@ _HOMES = {
     "graph": "Graph",
     "limits": "set_limit",
     "model": "Model load",
-    "questions.adjustment": "adjustments adjusts frontdoor frontdoors instruments separators",
-    "questions.causes": "dependence",
-    "questions.implications": "independencies",
-    "questions.structure": "cpdag equivalent equivalents",
+    "questions.graphs.adjustment": "adjustments adjusts frontdoor frontdoors instruments separators",
+    "questions.graphs.causes": "dependence",
+    "questions.graphs.implications": "independencies",
+    "questions.graphs.structure": "cpdag equivalent equivalents",
     "notebook": "load_ipython_extension",
 }
 

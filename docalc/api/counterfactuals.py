@@ -33,7 +33,7 @@ class Counterfactuals(Core):
         where: Parameters = None,
     ) -> Any:
         """One of ate, risk_ratio, ett, pn, ps, pns, cde, nde and nie: `effect("cde", "X", "Y", {"M": 0})`."""
-        from docalc.questions.effects import Request, effect
+        from docalc.questions.counterfactuals.effects import Request, effect
 
         with self._where(where):
             treated, event = self._one_event(cause), self._one_event(outcome)
@@ -59,7 +59,7 @@ class Counterfactuals(Core):
         steps: bool = False,
     ) -> Estimand:
         """The formula for a probability with subscripts or a policy, from observation or from all `experiments`."""
-        from docalc.questions.identification import identify_any
+        from docalc.questions.do_calculus.identification import identify_any
 
         chance = self._chance(of, given, do)
         return identify_any(self.network, self._with_policy(chance, policy) if policy else chance, steps, experiments)

@@ -27,7 +27,7 @@ class Display(Core):
 
     def draw(self, given: Names = (), do: Names = (), between: tuple[Names, Names] | None = None) -> Drawing:
         """A picture of the graph with what is observed and done, and the paths `between` two variables or sets."""
-        from docalc.questions.pictures import drawing
+        from docalc.questions.graphs.pictures import drawing
 
         ends = between and (self._names(between[0]), self._names(between[1]))
         return drawing(self.network.graph, self._names(given), self._names(do), ends, self.network.positions)
@@ -55,7 +55,7 @@ class Display(Core):
 
 def draw(graph: Graph, given: Names = (), do: Names = (), between: tuple[Names, Names] | None = None) -> Drawing:
     """A picture of a graph with what is observed and done, and the paths `between` two nodes or sets."""
-    from docalc.questions.pictures import drawing
+    from docalc.questions.graphs.pictures import drawing
 
     ends = between and (graph.sorted(between[0]), graph.sorted(between[1]))
     return drawing(graph, graph.sorted(given), graph.sorted(do), ends)

@@ -26,7 +26,7 @@ class Fusing(Core):
         steps: bool = False,
     ) -> Estimand:
         """The formula for P(of | do, given) in sources such as "P(Y | do(Z), S=1)", with its derivation if `steps`."""
-        from docalc.questions.identification import identify_any
+        from docalc.questions.do_calculus.identification import identify_any
 
         known = [self._source(source) for source in ([sources] if isinstance(sources, str) else sources)]
         return identify_any(self.network, self._chance(of, given, do), steps, sources=known)

@@ -21,7 +21,7 @@ class Graphs(Core):
 
     def _study(self, x: Names, y: Names, adjusted: Names | None = ()) -> tuple[Graph, Names, Names, Names]:
         """The graph, both sides, and a third set, which is the role `adjusted` if all three are left out."""
-        from docalc.questions.roles import roles
+        from docalc.questions.graphs.roles import roles
 
         x, y, others = self._names(x), self._names(y), self._names(adjusted or ())
         if not x and not y:
@@ -40,27 +40,27 @@ class Graphs(Core):
         avoiding: Names = (),
     ) -> Sets:
         """The "minimal", "smallest", "all" or "optimal" adjustment sets for the total or `direct` effect."""
-        from docalc.questions.adjustment import adjustments
+        from docalc.questions.graphs.adjustment import adjustments
 
         graph, x, y, using = self._study(x, y, using)
         return adjustments(graph, x, y, which, direct=direct, using=using, avoiding=self._names(avoiding))
 
     def adjusts(self, x: Names = (), y: Names = (), given: Names | None = None, *, direct: bool = False) -> Criterion:
         """Whether adjusting for `given` yields the effect, why, and whether the back-door criterion holds."""
-        from docalc.questions.adjustment import adjusts
+        from docalc.questions.graphs.adjustment import adjusts
 
         return adjusts(*self._study(x, y, given), direct=direct)
 
     def frontdoors(self, x: Names = (), y: Names = (), *, using: Names = (), avoiding: Names = ()) -> Sets:
         """The minimal front-door sets."""
-        from docalc.questions.adjustment import frontdoors
+        from docalc.questions.graphs.adjustment import frontdoors
 
         graph, x, y, using = self._study(x, y, using)
         return frontdoors(graph, x, y, using=using, avoiding=self._names(avoiding))
 
     def frontdoor(self, x: Names, y: Names, through: Names) -> Criterion:
         """Whether one set meets the front-door criterion."""
-        from docalc.questions.adjustment import frontdoor
+        from docalc.questions.graphs.adjustment import frontdoor
 
         return frontdoor(*self._study(x, y, through))
 
@@ -68,44 +68,44 @@ class Graphs(Core):
         self, x: Names = (), y: Names = (), which: Which = "minimal", *, using: Names = (), avoiding: Names = ()
     ) -> Sets:
         """The "minimal", "smallest" or "all" sets that d-separate `x` from `y`."""
-        from docalc.questions.adjustment import separators
+        from docalc.questions.graphs.adjustment import separators
 
         graph, x, y, using = self._study(x, y, using)
         return separators(graph, x, y, which, using=using, avoiding=self._names(avoiding))
 
     def instruments(self, x: Names = (), y: Names = (), *, avoiding: Names = ()) -> Instruments:
         """The instruments for the effect of `x` on `y`, each with the set that it needs given."""
-        from docalc.questions.adjustment import instruments
+        from docalc.questions.graphs.adjustment import instruments
 
         graph, x, y, avoiding = self._study(x, y, avoiding)
         return instruments(graph, x, y, avoiding=avoiding)
 
     def independencies(self, extent: Extent = "basis") -> Implications:
         """The testable implications, as a "basis", by "pairs" or "all", tested on the data if there are any."""
-        from docalc.questions.implications import implications
+        from docalc.questions.graphs.implications import implications
 
         return implications(self.network, extent)
 
     def dependence(self, x: Names, y: Names, given: Names = ()) -> Dependence:
         """A model of the graph in which two d-connected sets really are dependent."""
-        from docalc.questions.causes import dependence
+        from docalc.questions.graphs.causes import dependence
 
         return dependence(self.network.graph, *map(self._names, (x, y, given)))
 
     def direct_cause(self, x: str, y: str) -> Comparison:
         """Whether setting `x`, with all else held fixed, can change `y` in this model's numbers."""
-        from docalc.questions.causes import direct_cause
+        from docalc.questions.graphs.causes import direct_cause
 
         return direct_cause(self.network, *self._names([x, y]))
 
     def idle_arcs(self) -> IdleArcs:
         """The arcs that do nothing in this model's numbers."""
-        from docalc.questions.causes import idle_arcs
+        from docalc.questions.graphs.causes import idle_arcs
 
         return idle_arcs(self.network)
 
     def _relatives(self, relation: str, of: Names) -> Relatives:
-        from docalc.questions.structure import relatives
+        from docalc.questions.graphs.structure import relatives
 
         return relatives(self.network.graph, relation, self._names(of))
 
@@ -131,43 +131,43 @@ class Graphs(Core):
 
     def districts(self) -> Districts:
         """The groups of observed variables that hidden common causes join."""
-        from docalc.questions.structure import districts
+        from docalc.questions.graphs.structure import districts
 
         return districts(self.network.graph)
 
     def factorisation(self, do: Names = ()) -> Factorisation:
         """The joint distribution as a product, truncated by `do`."""
-        from docalc.questions.structure import factorisation
+        from docalc.questions.graphs.structure import factorisation
 
         return factorisation(self.network, self._names(do))
 
     def cut(self, into: Names = (), out_of: Names = ()) -> Diagram:
         """The graph without the arrowheads at `into` and the arcs from `out_of`. The model stays as it is."""
-        from docalc.questions.structure import cut
+        from docalc.questions.graphs.structure import cut
 
         return cut(self.network.graph, self._names(into), self._names(out_of))
 
     def projection(self, onto: Names = ()) -> Diagram:
         """The latent projection onto some variables, by default the observed ones."""
-        from docalc.questions.structure import projection
+        from docalc.questions.graphs.structure import projection
 
         return projection(self.network.graph, self._names(onto))
 
     def cpdag(self) -> Diagram:
         """The graph with no direction on the arcs that observation cannot orient."""
-        from docalc.questions.structure import cpdag
+        from docalc.questions.graphs.structure import cpdag
 
         return cpdag(self.network.graph)
 
     def equivalents(self) -> EquivalenceClass:
         """The DAGs that imply the same independencies."""
-        from docalc.questions.structure import equivalents
+        from docalc.questions.graphs.structure import equivalents
 
         return equivalents(self.network.graph)
 
     def equivalent(self, other: Graph | Core) -> Equivalence:
         """Whether another graph or model implies the same independencies, with one that tells them apart if not."""
-        from docalc.questions.structure import equivalent
+        from docalc.questions.graphs.structure import equivalent
 
         graph = other.network.graph if isinstance(other, Core) else other
         if not isinstance(graph, type(self.network.graph)):

@@ -26,7 +26,7 @@ def _on_graph(graph: Graph, parts: Iterable[Names], steps: bool) -> Estimand:
     from docalc.errors import DocalcError
     from docalc.formula.tree import term
     from docalc.graph import Graph
-    from docalc.questions.estimands import estimand
+    from docalc.questions.do_calculus.estimands import estimand
 
     if not isinstance(graph, Graph):
         raise DocalcError(f"A Graph is needed, not {type(graph).__name__}. A model has its own identify and derive.")
@@ -38,24 +38,24 @@ class DoCalculus(Core):
 
     def identify(self, of: Events, given: Events | None = None, do: Events | None = None) -> Estimand:
         """The formula for P(of | do, given) in the observed distribution, or why there is none."""
-        from docalc.questions.identification import identify_any
+        from docalc.questions.do_calculus.identification import identify_any
 
         return identify_any(self.network, self._chance(of, given, do))
 
     def derive(self, of: Events, given: Events | None = None, do: Events | None = None) -> Estimand:
         """The same as `identify`, with the checked steps."""
-        from docalc.questions.identification import identify_any
+        from docalc.questions.do_calculus.identification import identify_any
 
         return identify_any(self.network, self._chance(of, given, do), steps=True)
 
     def rule(self, number: int, term: str, variables: Names) -> RuleVerdict:
         """Whether rule 1, 2 or 3 can delete, insert or exchange these variables in a term such as "P(y | do(x))"."""
-        from docalc.questions.rewriting import rule
+        from docalc.questions.do_calculus.rewriting import rule
 
         return rule(self.network, number, self._quantity(term, any_value=True), self._names(variables))
 
     def rewrites(self, term: str) -> Rewrites:
         """What the three rules allow to be done to a term, one variable at a time."""
-        from docalc.questions.rewriting import rewrites
+        from docalc.questions.do_calculus.rewriting import rewrites
 
         return rewrites(self.network, self._quantity(term, any_value=True))

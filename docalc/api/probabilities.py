@@ -61,14 +61,14 @@ class Probabilities(Core):
 
     def separated(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> "Separation":
         """Whether two sets are d-separated, with an open path if they are not."""
-        from docalc.questions.separation import separation
+        from docalc.questions.graphs.separation import separation
 
         self.network.require_arcs()
         return separation(self.graph, *map(self._names, (x, y, given, do)))
 
     def paths(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> "Paths":
         """The paths between two sets, shortest first, each with why it is open or blocked."""
-        from docalc.questions.separation import paths_between
+        from docalc.questions.graphs.separation import paths_between
 
         self.network.require_arcs()
         return paths_between(self.graph, *map(self._names, (x, y, given, do)))

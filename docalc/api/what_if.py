@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from docalc.answers.marginals import Marginals, MostProbable
     from docalc.answers.what_if import Plot, Sensitivity, Solutions
     from docalc.questions.checks import Link
-    from docalc.questions.variation import Unknown
+    from docalc.questions.what_if.variation import Unknown
 
 
 class WhatIf(Core):
@@ -31,7 +31,7 @@ class WhatIf(Core):
 
     def vary(self, entry: str, to: object) -> None:
         """Changes an entry to a number or a symbol. The rest of its row follows in proportion."""
-        from docalc.questions.variation import vary
+        from docalc.questions.what_if.variation import vary
 
         if isinstance(found := self._unknown(entry), str):
             raise DocalcError(f'An entry is needed, such as "P(b | a)", not {entry!r}.')
@@ -40,14 +40,14 @@ class WhatIf(Core):
 
     def derivative(self, quantity: str, by: object, where: Parameters = None) -> Any:
         """The derivative by an unknown, at its value if it has one: a Value or a Table."""
-        from docalc.questions.slopes import derivative
+        from docalc.questions.what_if.slopes import derivative
 
         with self._where(where):
             return derivative(self.network, lambda: self._quantity(quantity), self._unknown(by))
 
     def lim(self, quantity: str, by: object, to: object, where: Parameters = None) -> Any:
         """The limit as an unknown nears a value, which may be "inf" or "-inf": a Value or a Table."""
-        from docalc.questions.slopes import limit
+        from docalc.questions.what_if.slopes import limit
 
         with self._where(where):
             return limit(self.network, lambda: self._quantity(quantity), self._unknown(by), self._scalar(to))
@@ -57,8 +57,8 @@ class WhatIf(Core):
     ) -> Solutions:
         """The values of an unknown for which "a == b", "a < b" or a chain of such holds."""
         from docalc.language.commands.checks import links_of
-        from docalc.questions.solving import solve
-        from docalc.questions.validity import rising
+        from docalc.questions.what_if.solving import solve
+        from docalc.questions.what_if.validity import rising
 
         def read() -> list[Link]:
             with self._clause(claim) as clause:
@@ -77,8 +77,8 @@ class WhatIf(Core):
         where: Parameters = None,
     ) -> Plot:
         """Quantities as curves over an unknown. The plot's `save` writes it as SVG."""
-        from docalc.questions.curves import plot
-        from docalc.questions.validity import rising
+        from docalc.questions.what_if.curves import plot
+        from docalc.questions.what_if.validity import rising
 
         texts = [quantities] if isinstance(quantities, str) else quantities
         with self._where(where):
@@ -89,7 +89,7 @@ class WhatIf(Core):
 
     def sensitivity(self, quantity: str, top: int = 10, where: Parameters = None) -> Sensitivity:
         """The entries to which a quantity is most sensitive, with its derivative by each."""
-        from docalc.questions.sensitivity import sensitivity
+        from docalc.questions.what_if.sensitivity import sensitivity
 
         with self._where(where):
             return sensitivity(self.network, self._quantity(quantity), top)

@@ -3,8 +3,8 @@
 from docalc.language import definitions, names
 from docalc.language.quantities import Quantities
 from docalc.language.scope import Scope, refusal
-from docalc.questions.validity import Range, rising
-from docalc.questions.variation import Unknown
+from docalc.questions.what_if.validity import Range, rising
+from docalc.questions.what_if.variation import Unknown
 from docalc.syntax import tree
 
 

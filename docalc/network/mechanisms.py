@@ -20,16 +20,7 @@ from docalc.errors import DocalcError, listed
 from docalc.limits import CELLS
 from docalc.network.diagrams import Diagrams, Failure, Layers, defined
 from docalc.network.domains import BOOLEAN, Domain
-from docalc.network.expressions import (
-    Const,
-    Expr,
-    Op,
-    Var,
-    is_proposition,
-    operation,
-    parameters_in,
-    variables_in,
-)
+from docalc.network.expressions import Const, Expr, Op, Var, is_proposition, operation, parameters_in, variables_in
 from docalc.network.factors import Factor, chained, indicator, objects
 from docalc.network.writing import Writer
 from docalc.syntax.spelling import spell_name

@@ -8,19 +8,7 @@ from typing import TYPE_CHECKING
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import FUNCTIONS
 from docalc.network.domains import Domain, Value
-from docalc.network.expressions import (
-    RELATIONS,
-    Chance,
-    Const,
-    Expr,
-    Mean,
-    Op,
-    Slot,
-    Summation,
-    Var,
-    Where,
-    setting,
-)
+from docalc.network.expressions import RELATIONS, Chance, Const, Expr, Mean, Op, Slot, Summation, Var, Where, setting
 from docalc.syntax.spelling import spell_name, spell_value
 
 if TYPE_CHECKING:

@@ -121,7 +121,7 @@ def _identified(network: Network, quantity: Expr) -> Interval | None:
 
 
 def _is_identifiable(network: Network, quantity: Expr) -> bool:
-    from docalc.questions.identification import identify_any
+    from docalc.questions.do_calculus.identification import identify_any
 
     try:
         return getattr(identify_any(network, quantity), "identifiable", None) is True

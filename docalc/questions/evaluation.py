@@ -177,7 +177,7 @@ class Evaluator:
         """One probability or mean, whose `do` is plain settings: from data, across worlds, or from mechanisms."""
         network = self.network
         if network.data:
-            from docalc.questions.data import value_on_data
+            from docalc.questions.data.values import value_on_data
 
             return value_on_data(self, chance, slots)
         if chance.do or chance.policies or chance.is_across_worlds:
@@ -187,7 +187,7 @@ class Evaluator:
             rest = replace(chance, policies=tuple(others))
             return self._supposing(lambda: network.override(policy.variable, policy.mechanism), rest, slots)
         if chance.is_across_worlds:
-            from docalc.questions.counterfactuals import value_across_worlds
+            from docalc.questions.counterfactuals.values import value_across_worlds
 
             return value_across_worlds(self, chance, slots)
         return self.posed(self._about(chance, "pose", lambda: self._pose(chance)), chance, slots)

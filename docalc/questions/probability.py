@@ -20,7 +20,7 @@ def calculate(network: Network, quantity: Expr) -> Answer:
     try:
         return evaluate(network, quantity)
     except NoNumbersError:
-        from docalc.questions.identification import formula_for
+        from docalc.questions.do_calculus.identification import formula_for
 
         return formula_for(network, quantity)
 

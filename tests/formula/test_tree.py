@@ -1,15 +1,4 @@
-from docalc.formula.tree import (
-    Name,
-    Product,
-    Sum,
-    free_names,
-    product,
-    ratio,
-    substitute,
-    summed,
-    term,
-    terms,
-)
+from docalc.formula.tree import Name, Product, Sum, free_names, product, ratio, substitute, summed, term, terms
 
 X, X1, X2, Y = Name("X"), Name("X", 1), Name("X", 2), Name("Y")
 

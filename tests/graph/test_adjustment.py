@@ -1,14 +1,5 @@
 from docalc.graph.adjustment import adjustment, adjustment_faults, back_door_fault, optimal_set
-from tests.graph.oracle import (
-    every_path,
-    graph_of,
-    is_causal,
-    is_open,
-    random_ends,
-    random_graphs,
-    same_sets,
-    subsets,
-)
+from tests.graph.oracle import every_path, graph_of, is_causal, is_open, random_ends, random_graphs, same_sets, subsets
 
 
 def test_the_criterion_agrees_with_its_definition_on_every_subset():

@@ -11,7 +11,7 @@ from docalc.language.arguments import between, options
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.scope import refusal
-from docalc.questions.roles import roles
+from docalc.questions.graphs.roles import roles
 from docalc.syntax import tree
 
 _WHICH: tuple[Which, ...] = get_args(Which)
@@ -64,7 +64,7 @@ def _is_option(context: Context, item: tree.Node, words: Collection[str] = (*_WH
 def _adjustments(context: Context, inside: tree.Clause) -> Answer:
     """Lists the minimal sets to adjust for, by the complete adjustment criterion. The options are all, smallest or
     optimal; direct, for the direct effect; and variables that must or must not be used."""
-    from docalc.questions.adjustment import adjustments
+    from docalc.questions.graphs.adjustment import adjustments
 
     x, y, using, avoiding, which, direct = _study(
         context, inside, "adjustments(X, Y)", (*_WHICH, "direct"), _CONSTRAINTS
@@ -76,7 +76,7 @@ def _adjustments(context: Context, inside: tree.Clause) -> Answer:
 def _adjusts(context: Context, inside: tree.Clause) -> Answer:
     """Says whether adjusting for a set gives the effect of X on Y, why, and whether Pearl's back-door criterion
     holds. With the option direct, it judges the set for the direct effect."""
-    from docalc.questions.adjustment import adjusts
+    from docalc.questions.graphs.adjustment import adjusts
 
     study = _study(context, inside, "adjusts(X, Y | Z)", ["direct"], ())
     return adjusts(context.network.graph, study.x, study.y, study.using, direct=study.direct)
@@ -85,7 +85,7 @@ def _adjusts(context: Context, inside: tree.Clause) -> Answer:
 @command("frontdoors(X, Y, using = {A}, avoiding = {B})", _FRONT_DOOR + "frontdoors(Smoking, Cancer)")
 def _frontdoors(context: Context, inside: tree.Clause) -> Answer:
     """Lists the minimal sets that meet the front-door criterion."""
-    from docalc.questions.adjustment import frontdoors
+    from docalc.questions.graphs.adjustment import frontdoors
 
     study = _study(context, inside, "frontdoors(X, Y)", (), _CONSTRAINTS)
     return frontdoors(context.network.graph, study.x, study.y, using=study.using, avoiding=study.avoiding)
@@ -94,7 +94,7 @@ def _frontdoors(context: Context, inside: tree.Clause) -> Answer:
 @command("frontdoor(X, Y | M)", _FRONT_DOOR + "frontdoor(Smoking, Cancer | Tar)")
 def _frontdoor(context: Context, inside: tree.Clause) -> Answer:
     """Says whether one set meets the front-door criterion, with a path for each condition that it fails."""
-    from docalc.questions.adjustment import frontdoor
+    from docalc.questions.graphs.adjustment import frontdoor
 
     if not inside.given:
         raise refusal("frontdoor(X, Y | M) judges the set after the bar. To find sets, use frontdoors(X, Y).", inside)
@@ -106,7 +106,7 @@ def _frontdoor(context: Context, inside: tree.Clause) -> Answer:
 def _separators(context: Context, inside: tree.Clause) -> Answer:
     """Lists the minimal sets that d-separate X from Y. The options are all or smallest, and variables that must or
     must not be used."""
-    from docalc.questions.adjustment import separators
+    from docalc.questions.graphs.adjustment import separators
 
     x, y, using, avoiding, which, _ = _study(context, inside, "separators(X, Y)", _WHICH[:-1], _CONSTRAINTS)
     return separators(context.network.graph, x, y, which, using=using, avoiding=avoiding)
@@ -115,7 +115,7 @@ def _separators(context: Context, inside: tree.Clause) -> Answer:
 @command("instruments(X, Y, avoiding = {B})", "W -> Z -> X -> Y; W -> Y; X <-> Y\ninstruments(X, Y)")
 def _instruments(context: Context, inside: tree.Clause) -> Answer:
     """Lists the instruments for the effect of X on Y, each with the variables that it needs given."""
-    from docalc.questions.adjustment import instruments
+    from docalc.questions.graphs.adjustment import instruments
 
     if inside.given:
         raise refusal("instruments(X, Y) finds each instrument's conditions itself, so it takes no bar.", inside)

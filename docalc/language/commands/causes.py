@@ -13,7 +13,7 @@ _IDLE = "A, B, C -> Y; Y := A and (B or not B) and C\n"
 @command("dependence(X, Y | Z)", "A -> C <- B; C -> D\ndependence(A, B | D)")
 def _dependence(context: Context, inside: tree.Clause) -> Answer:
     """Gives a model of the graph in which two d-connected variables really are dependent."""
-    from docalc.questions.causes import dependence
+    from docalc.questions.graphs.causes import dependence
 
     x, y, given, done = between(context.scope, inside, "dependence(X, Y | Z)")
     if done:
@@ -24,7 +24,7 @@ def _dependence(context: Context, inside: tree.Clause) -> Answer:
 @command("direct_cause(X, Y)", _IDLE + "direct_cause(A, Y)")
 def _direct_cause(context: Context, inside: tree.Clause) -> Answer:
     """Says whether setting X, with all else held fixed, can change Y in this model's numbers, and shows where."""
-    from docalc.questions.causes import direct_cause
+    from docalc.questions.graphs.causes import direct_cause
 
     only_items(inside, "direct_cause(X, Y)")
     x, y, *_ = between(context.scope, inside, "direct_cause(X, Y)")
@@ -36,7 +36,7 @@ def _direct_cause(context: Context, inside: tree.Clause) -> Answer:
 @command("idle_arcs()", _IDLE + "idle_arcs()")
 def _idle_arcs(context: Context, inside: tree.Clause) -> Answer:
     """Lists the arcs that do nothing: no setting of the other parents lets the parent change the child."""
-    from docalc.questions.causes import idle_arcs
+    from docalc.questions.graphs.causes import idle_arcs
 
     if only_items(inside, "idle_arcs()"):
         raise refusal("idle_arcs() takes nothing.", inside)

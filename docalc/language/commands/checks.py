@@ -26,7 +26,7 @@ def _check(context: Context, inside: tree.Clause) -> Answer:
             return check(network, links)
         except NoNumbersError:
             pass
-    from docalc.questions.equations import check_on_graph
+    from docalc.questions.do_calculus.equations import check_on_graph
 
     return check_on_graph(network, links)
 

@@ -9,7 +9,7 @@ from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities
 from docalc.language.scope import Bare, only_items, refusal
 from docalc.network.expressions import Expr, free_slots, variables_in
-from docalc.questions.effects import EFFECTS, Request, effect, expression, usage
+from docalc.questions.counterfactuals.effects import EFFECTS, Request, effect, expression, usage
 from docalc.syntax import tree
 
 _MODEL = "P(x) = 1/2; P(u) = 1/3; P(v) = 1/4\nM := X and U\nY := M or (X xor V)\n"

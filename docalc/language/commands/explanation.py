@@ -15,7 +15,7 @@ def _explain(context: Context, inside: tree.Clause) -> Answer:
     """Works out a probability, a mean or a counterfactual step by step, from mechanisms or from data. Any other
     question gets its most explained form: a derivation for identify, and the paths for a separation."""
     from docalc.answers.identification import Estimand
-    from docalc.questions.effects import EFFECTS
+    from docalc.questions.counterfactuals.effects import EFFECTS
     from docalc.questions.explaining.solution import explain
 
     def instead(name: str, arguments: tree.Clause) -> Answer:

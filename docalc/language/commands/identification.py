@@ -25,7 +25,7 @@ def _derive(context: Context, inside: tree.Clause) -> Answer:
 
 
 def _identified(context: Context, inside: tree.Clause, name: str, steps: bool) -> Answer:
-    from docalc.questions.identification import identify_any
+    from docalc.questions.do_calculus.identification import identify_any
 
     if len(inside.items) != 1 or inside.given:
         raise refusal(f"One probability is needed here, as in {name}(P(y | do(x))).", inside)
@@ -46,7 +46,7 @@ def _identified(context: Context, inside: tree.Clause, name: str, steps: bool) -
 def _rule(context: Context, inside: tree.Clause) -> Answer:
     """Says whether a rule of the do-calculus applies to these variables of a term: rule 1 deletes or inserts
     observations, rule 2 exchanges actions and observations, and rule 3 deletes or inserts actions."""
-    from docalc.questions.rewriting import rule
+    from docalc.questions.do_calculus.rewriting import rule
 
     match only_items(inside, "rule( )"):
         case (tree.Number("1" | "2" | "3" as number), term, *changed) if changed:
@@ -58,6 +58,6 @@ def _rule(context: Context, inside: tree.Clause) -> Answer:
 @command("rewrites(P(y | do(x), z))", _FRONT_DOOR + "rewrites(P(y | do(x), m))")
 def _rewrites(context: Context, inside: tree.Clause) -> Answer:
     """Lists what the three rules allow to be done to a term, one variable at a time."""
-    from docalc.questions.rewriting import rewrites
+    from docalc.questions.do_calculus.rewriting import rewrites
 
     return rewrites(context.network, generic(context.scope, inside).clause(inside))

@@ -15,7 +15,7 @@ def _independencies(context: Context, inside: tree.Clause) -> Answer:
     """Lists the graph's testable implications: a basis of its independencies, those of each pair with its minimal
     separators, or all; and the Verma constraints. With data, each is tested exactly."""
     from docalc.answers.implications import Extent
-    from docalc.questions.implications import implications
+    from docalc.questions.graphs.implications import implications
 
     rest, chosen = options(inside, get_args(Extent), ())
     if only_items(rest, "independencies()") or len(chosen) > 1:

@@ -8,8 +8,8 @@ from docalc.language.events import Events
 from docalc.language.interpreter import Context
 from docalc.language.quantities import split_conditions
 from docalc.language.scope import Bare
+from docalc.questions.graphs.separation import paths_between, separation
 from docalc.questions.independence import independent
-from docalc.questions.separation import paths_between, separation
 from docalc.syntax import tree
 
 

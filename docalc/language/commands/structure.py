@@ -24,7 +24,7 @@ _RELATIVES = {
 
 def _enter_relatives(relation: str, summary: str) -> None:
     def handler(context: Context, inside: tree.Clause) -> Answer:
-        from docalc.questions.structure import relatives
+        from docalc.questions.graphs.structure import relatives
 
         if not (items := only_items(inside, f"{relation}(X)")):
             raise refusal(f"Name a variable, as in {relation}(X).", inside)
@@ -41,7 +41,7 @@ for _relation, _summary in _RELATIVES.items():
 @command("districts()", _HIDDEN + "districts()")
 def _districts(context: Context, inside: tree.Clause) -> Answer:
     """Lists the districts (c-components): the groups of variables that hidden common causes join."""
-    from docalc.questions.structure import districts
+    from docalc.questions.graphs.structure import districts
 
     if only_items(inside, "districts()"):
         raise refusal("districts() takes nothing.", inside)
@@ -57,7 +57,7 @@ def _set_by_do(context: Context, inside: tree.Clause, usage: str) -> tuple[str, 
 @command("factorisation(do(X))", _SPRINKLER + "factorisation(do(Sprinkler))")
 def _factorisation(context: Context, inside: tree.Clause) -> Answer:
     """Writes the joint distribution as the product that the graph implies, truncated by any do."""
-    from docalc.questions.structure import factorisation
+    from docalc.questions.graphs.structure import factorisation
 
     return factorisation(context.network, _set_by_do(context, inside, "factorisation(do(X))"))
 
@@ -65,7 +65,7 @@ def _factorisation(context: Context, inside: tree.Clause) -> Answer:
 @command("cut(do(X), out_of = {Z})", _SPRINKLER + "cut(do(Sprinkler))")
 def _cut(context: Context, inside: tree.Clause) -> Answer:
     """Gives the graph without the arrows into X, and without the arcs out of Z. The model stays as it is."""
-    from docalc.questions.structure import cut
+    from docalc.questions.graphs.structure import cut
 
     inside, chosen = options(inside, (), ["out_of"])
     out_of = names.variables(context.scope, chosen.values())
@@ -75,7 +75,7 @@ def _cut(context: Context, inside: tree.Clause) -> Answer:
 @command("projection(A, B, C)", _HIDDEN + "projection()")
 def _projection(context: Context, inside: tree.Clause) -> Answer:
     """Gives the latent projection onto the variables named or, if none is, onto the observed ones."""
-    from docalc.questions.structure import projection
+    from docalc.questions.graphs.structure import projection
 
     onto = names.variables(context.scope, only_items(inside, "projection(A, B)"))
     return projection(context.network.graph, onto)
@@ -110,7 +110,7 @@ def _graph(context: Context, node: tree.Node, variables: list[str]) -> Graph:
 def _equivalent(context: Context, inside: tree.Clause) -> Answer:
     """Says whether two graphs, or the model's and one other, imply the same independencies, and gives one that
     tells them apart. A graph is arcs in braces, or a file's name."""
-    from docalc.questions.structure import equivalent
+    from docalc.questions.graphs.structure import equivalent
 
     return equivalent(*_graphs(context, inside, 2, "equivalent({A -> B}, {A <- B})"))
 
@@ -118,7 +118,7 @@ def _equivalent(context: Context, inside: tree.Clause) -> Answer:
 @command("cpdag()", _SPRINKLER + "cpdag()")
 def _cpdag(context: Context, inside: tree.Clause) -> Answer:
     """Gives the graph with no direction on the arcs that observation cannot orient."""
-    from docalc.questions.structure import cpdag
+    from docalc.questions.graphs.structure import cpdag
 
     return cpdag(*_graphs(context, inside, 1, "cpdag() or cpdag({A -> B})"))
 
@@ -126,6 +126,6 @@ def _cpdag(context: Context, inside: tree.Clause) -> Answer:
 @command("equivalents()", "A -> B -> C\nequivalents()")
 def _equivalents(context: Context, inside: tree.Clause) -> Answer:
     """Lists the graphs that imply the same independencies as the model's: its Markov equivalence class."""
-    from docalc.questions.structure import equivalents
+    from docalc.questions.graphs.structure import equivalents
 
     return equivalents(*_graphs(context, inside, 1, "equivalents() or equivalents({A -> B})"))

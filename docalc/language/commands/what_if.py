@@ -25,7 +25,7 @@ Calculation = Callable[[Quantities, tree.Clause], Value | Table]
 @command("vary(P(b | a) = t)", 'load("burglary")\nvary(P(john | alarm) = t)\nP(burglary | john)', changes_model=True)
 def _vary(context: Context, inside: tree.Clause) -> None:
     """Changes an entry of any table, to a symbol or a number. The rest of its row follows in proportion."""
-    from docalc.questions.variation import vary
+    from docalc.questions.what_if.variation import vary
 
     read_scalar = Quantities(context.scope._replace(defining=True)).scalar
     for item in only_items(inside, "vary(...)") or (tree.Group(inside, inside.span),):
@@ -57,7 +57,7 @@ def _calculation(usage: str, example: str) -> Callable[[Calculation], Calculatio
 @_calculation("derivative(quantity, p)", _TEST + "derivative(P(ill | positive), p)")
 def _derivative(reader: Quantities, inside: tree.Clause) -> Value | Table:
     """Differentiates by a parameter or by an entry such as P(b | a), at its value if it has one."""
-    from docalc.questions.slopes import derivative
+    from docalc.questions.what_if.slopes import derivative
 
     match only_items(inside, "derivative(...)"):
         case (body, by):
@@ -68,7 +68,7 @@ def _derivative(reader: Quantities, inside: tree.Clause) -> Value | Table:
 @_calculation("lim(quantity, p -> 0)", _TEST + "lim(P(ill | positive) / p, p -> 0)")
 def _lim(reader: Quantities, inside: tree.Clause) -> Value | Table:
     """Gives the limit as a parameter or an entry nears a value, or inf. 0 and 1 are neared from between them."""
-    from docalc.questions.slopes import limit
+    from docalc.questions.what_if.slopes import limit
 
     match only_items(inside, "lim(...)", ("->",)), inside.arcs:
         case (body, by), (("->", (point,)),):
@@ -80,7 +80,7 @@ def _lim(reader: Quantities, inside: tree.Clause) -> Value | Table:
 def _solve(context: Context, inside: tree.Clause) -> Answer:
     """Finds exactly the values of a parameter or an entry, from 0 to 1 unless a range is given, for which an
     equation or inequality holds. A lone parameter need not be named."""
-    from docalc.questions.solving import solve
+    from docalc.questions.what_if.solving import solve
 
     claim, named = _and_unknown(inside, "solve(P(a | b) > 1/2, p)")
     chain = inside._replace(items=(claim,))
@@ -91,7 +91,7 @@ def _solve(context: Context, inside: tree.Clause) -> Answer:
 def _plot(context: Context, inside: tree.Clause) -> Answer:
     """Plots quantities, or the rows of a table, over a parameter or an entry: as text, or in a notebook or a file
     as SVG."""
-    from docalc.questions.curves import plot
+    from docalc.questions.what_if.curves import plot
 
     inside, found = options(inside, (), ("file",))
     bodies, named = _and_unknown(inside, "plot(P(a | b), p), or plot({a, b}, p) for several curves")
@@ -119,7 +119,7 @@ def _and_unknown(inside: tree.Clause, usage: str) -> tuple[tree.Node, tree.Node 
 @command("sensitivity(quantity, top = 10)", 'load("burglary")\nsensitivity(P(burglary | john, mary), top = 4)')
 def _sensitivity(context: Context, inside: tree.Clause) -> Answer:
     """Lists the entries to which a quantity is most sensitive, with its derivative by each."""
-    from docalc.questions.sensitivity import sensitivity
+    from docalc.questions.what_if.sensitivity import sensitivity
 
     inside, found = options(inside, (), ("top",), after=1)
     top = Constants(context.scope).whole(found["top"]) if found else 10

@@ -13,13 +13,13 @@ from docalc.formula.text import text, word
 from docalc.formula.tree import Formula, Name, Product, Ratio, Sum, Term, free_names, variables
 from docalc.network.expressions import Chance, Mean
 from docalc.network.writing import Writer
-from docalc.questions.conjunctions import in_simple_terms
-from docalc.questions.counterfactual_data import formula_on_data
-from docalc.questions.data import question_of, tables_of
+from docalc.questions.data.counterfactuals import formula_on_data
+from docalc.questions.data.from_tables import NotInDataError, in_tables
+from docalc.questions.data.plug_in import At, Tables
+from docalc.questions.data.values import question_of, tables_of
+from docalc.questions.do_calculus.conjunctions import in_simple_terms
 from docalc.questions.evaluation import Evaluator
 from docalc.questions.explaining.numbers import LONGEST_WORKING, MOST_ROWS, bracketed, chain, is_short
-from docalc.questions.from_tables import NotInDataError, in_tables
-from docalc.questions.plug_in import At, Tables
 
 _MOST_TERMS = 6
 _BOUNDS_MEET = "No formula gives it, but on these data its bounds meet."

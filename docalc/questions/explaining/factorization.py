@@ -17,10 +17,10 @@ from docalc.network.data import States
 from docalc.network.expressions import Chance, Var, equals
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.questions.conjunctions import in_simple_terms
+from docalc.questions.data.plug_in import Spread, Tables
+from docalc.questions.do_calculus.conjunctions import in_simple_terms
 from docalc.questions.explaining.data import put_in
 from docalc.questions.explaining.numbers import MOST_ROWS, chain
-from docalc.questions.plug_in import Spread, Tables
 
 
 def by_factorization(network: Network, chance: Chance, value: Scalar) -> list[Step] | None:

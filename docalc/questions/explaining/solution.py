@@ -11,16 +11,7 @@ from docalc.answers.explanation import Explanation, Part, Step
 from docalc.errors import UndefinedError
 from docalc.inference.posterior import Pose
 from docalc.inference.reduction import ImpossibleError
-from docalc.network.expressions import (
-    Chance,
-    Const,
-    Expr,
-    Op,
-    Summation,
-    Where,
-    filled,
-    is_counterfactual,
-)
+from docalc.network.expressions import Chance, Const, Expr, Op, Summation, Where, filled, is_counterfactual
 from docalc.network.network import Network, Widening
 from docalc.network.parameters import Binding
 from docalc.network.writing import Writer

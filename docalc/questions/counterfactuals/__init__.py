@@ -1,0 +1,1 @@
+"""Counterfactuals from mechanisms, and the effects that the books have names for."""

@@ -1,0 +1,247 @@
+"""Probabilities and means on data: the distribution behind a question is identified, and then evaluated."""
+
+import math
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, divide, is_zero, lowest_terms, plain, sign, total
+from docalc.calculus.fusion.sources import fixed
+from docalc.errors import DocalcError, UndefinedError
+from docalc.formula.tree import Formula, Name, Term, free_names, term, variables
+from docalc.network.data import described
+from docalc.network.expressions import (
+    OPERATIONS,
+    Chance,
+    Const,
+    Expr,
+    Mean,
+    Op,
+    Var,
+    conjuncts,
+    filled,
+    is_counterfactual,
+    setting,
+    variables_in,
+)
+from docalc.network.network import Network
+from docalc.network.writing import Writer
+from docalc.questions.data.from_tables import NotInDataError, equation, in_tables
+from docalc.questions.data.plug_in import Spread, Tables
+from docalc.questions.evaluation import Evaluator, Slots
+from docalc.questions.interventions import states
+
+# How many choices of a formula's arbitrary values are tried, and how many are compared with the one that is used.
+_TRIED, _COMPARED = 1_000, 20
+
+
+class Question(NamedTuple):
+    """A probability or mean as one distribution, `asked`, at some states, and what is left to do with it.
+
+    The variables in `loose` range, since they stand in the `conditions` or `targets` that fix no one value.
+    """
+
+    asked: Term
+    at: dict[str, int]
+    loose: tuple[str, ...]
+    conditions: list[Expr]
+    targets: list[Expr]
+
+
+def value_on_data(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
+    """One probability or mean, whose `do` is plain settings."""
+    asked = filled(chance, slots)
+    assert isinstance(asked, Chance)
+    if asked.policies or is_counterfactual(asked):
+        from docalc.questions.data.counterfactuals import counterfactual_on_data
+
+        value = counterfactual_on_data(evaluator, asked, noted=not slots)
+    else:
+        value = _in_one_world(evaluator, asked)
+    if not isinstance(asked, Mean):
+        _require_probabilities(evaluator.network, asked, [value])
+    return value
+
+
+def _in_one_world(evaluator: Evaluator, chance: Chance) -> Scalar:
+    try:
+        value, notes = _by_formula(evaluator, chance)
+    except NotInDataError:
+        if not chance.do or (met := where_bounds_meet(evaluator, chance)) is None:
+            raise
+        return met
+    for note in (*notes, *tables_of(evaluator).conflicts):
+        evaluator.note(note)
+    return value
+
+
+def where_bounds_meet(evaluator: Evaluator, chance: Chance) -> Scalar | None:
+    """With data at the edge of what is possible, a chance can have one value although no formula gives it."""
+    from docalc.questions.bounds import determined_value
+
+    if (value := determined_value(evaluator.network, chance)) is not None:
+        question = Writer(evaluator.network).write(chance)
+        evaluator.note(f"No formula gives {question} in general, but on these data its bounds meet.")
+    return value
+
+
+def _require_probabilities(network: Network, chance: Chance, values: Iterable[Scalar]) -> None:
+    """Refuses what a formula gives if it joins tables that no one model has, and so leaves the range from 0 to 1."""
+    for value in values if len(network.data) > 1 else ():
+        if -1 in (sign(value), sign(1 - value)):
+            from docalc.bounds.knowledge import ContradictionError
+
+            raise ContradictionError(
+                f"No model of this graph can produce the data: {Writer(network).write(chance)} would need a "
+                f"probability of {written(value)}. The tables may be of different populations. "
+                "They are taken as exact, so the noise in a sample can also do this."
+            )
+
+
+def require_possible(evaluator: Evaluator, chance: Chance) -> None:
+    """Refuses a condition of probability 0, which a formula may lack if it has no bearing on the target."""
+    network, events = evaluator.network, tuple(conjuncts(chance.given))
+
+    def mass(part: tuple[Expr, ...]) -> Scalar | None:
+        try:
+            return aside(evaluator).value(Chance(part, (), chance.do, chance.policies), {})
+        except DocalcError:
+            return None
+
+    def is_impossible() -> bool:
+        if (whole := mass(events)) is not None:
+            return is_zero(whole)
+        # The data may still give a part of it: what the action cannot touch, or one event.
+        later = network.graph.descendants(variables_in(*chance.do))
+        untouched = tuple(event for event in events if later.isdisjoint(variables_in(event)))
+        return any(mass(part) == 0 for part in dict.fromkeys((untouched, *zip(events))) if part and part != events)
+
+    if evaluator.kept(("impossible", events, chance.do, chance.policies), is_impossible):
+        raise _impossible(network, chance)
+
+
+def tables_of(evaluator: Evaluator) -> Tables:
+    """The data, with what has been summed for this question so far."""
+    return evaluator.kept("tables", lambda: Tables(evaluator.network))
+
+
+def aside(evaluator: Evaluator) -> Evaluator:
+    """An evaluator on the same tables, for side questions whose notes are no part of the answer."""
+    other = evaluator.kept("aside", lambda: Evaluator(evaluator.network))
+    other.kept("tables", lambda: tables_of(evaluator))
+    return other
+
+
+def question_of(tables: Tables, chance: Chance) -> Question:
+    """The least distribution that gives a chance without slots. Only the values that tables fix are written in it."""
+    network = tables.network
+    do = states(network, chance.do)
+    given, conditions = _settled(network, chance.given, do)
+    # Under a condition that ranges, the answer is a quotient whose denominator needs all values of the targets.
+    is_plain = not conditions and not isinstance(chance, Mean)
+    of, targets = _settled(network, chance.of, do | given) if is_plain else ({}, list(chance.of))
+    at = do | given | of
+    loose = tuple(name for name in variables_in(*conditions, *targets) if name not in at)
+    marked = variables(name for source in tables.known for name in fixed(source.names))
+    pinned = {Name(name): state for name, state in (do | given).items() if name in marked}
+    return Question(tables.valued(term([*of, *loose], given, do), pinned), at, loose, conditions, targets)
+
+
+def _settled(network: Network, events: Iterable[Expr], known: Container[str]) -> tuple[dict[str, int], list[Expr]]:
+    """The states that the events give to variables not yet known, and the events that do anything else."""
+    settled: dict[str, int] = {}
+    rest = []
+    for event in conjuncts(events):
+        names = variables_in(event)
+        is_new = len(names) == 1 and names[0] not in known and names[0] not in settled
+        if is_new and len(fitting := _fitting(network, event, names[0])) == 1:
+            settled[names[0]] = fitting[0]
+        else:
+            rest.append(event)
+    return settled, rest
+
+
+def _fitting(network: Network, event: Expr, name: str) -> list[int]:
+    """The states of an event's one variable that make it true."""
+    domain = network.domain(name)
+    if (pair := setting(event)) and isinstance(pair[1], Const) and pair[1].value in domain.states:
+        return [domain.states[pair[1].value]]
+    return [state for state, value in enumerate(domain.values) if _worked_out(event, {name: value})]
+
+
+def _worked_out(expr: Expr, values: Mapping[str, Any]) -> Any:
+    """An event or a term, with a value for each of its variables."""
+    match expr:
+        case Var(name):
+            return values[name]
+        case Op("if", (condition, then, otherwise)):
+            return _worked_out(then if _worked_out(condition, values) else otherwise, values)
+        case Op(operator, operands):
+            return OPERATIONS[operator](*(_worked_out(operand, values) for operand in operands))
+    assert isinstance(expr, Const)
+    return expr.value
+
+
+def _by_formula(evaluator: Evaluator, chance: Chance) -> tuple[Scalar, Sequence[str]]:
+    """The value of a chance without slots, and the notes on it."""
+    tables = tables_of(evaluator)
+    question = question_of(tables, chance)
+    asked = question.asked
+    if asked.given and not (asked.of and tables.has(asked)):
+        require_possible(evaluator, chance)
+    formula, notes = in_tables(evaluator, tables, asked)
+    values = _values(tables, chance, question, formula)
+    choice, value = next(values)
+    for other, second in islice(values, _COMPARED):
+        if not is_zero(second - value):
+            disagreement = (
+                f"The data contradict the graph, which implies that the formula has the same value for {choice} "
+                f"as for {other}. The first is used; they give {written(value)} and {written(second)}."
+            )
+            return value, (*notes, disagreement)
+    return value, notes
+
+
+def _values(tables: Tables, chance: Chance, question: Question, formula: Formula) -> Iterator[tuple[str, Scalar]]:
+    """The value for each choice of the formula's arbitrary names at which it is defined. There is at least one."""
+    network, undefined, is_defined = tables.network, None, False
+    arbitrary = sorted(free_names(formula) - question.asked.free)
+    for choice in islice(tables.choices(arbitrary), _TRIED):
+        at = {Name(name): state for name, state in question.at.items()} | choice
+        try:
+            cells = tables.spread(formula, list(map(Name, question.loose)), at)
+        except UndefinedError as error:
+            undefined = undefined or error
+            continue
+        is_defined = True
+        _require_probabilities(network, chance, cells.values())
+        chosen = described(network, (name.variable for name in choice), choice.values())
+        yield chosen, _mean(network, chance, question, cells)
+    if undefined and not is_defined:
+        if formula == question.asked:
+            raise undefined if chance.do else _impossible(network, chance)
+        raise type(undefined)(f"{undefined.message} It is needed for {equation(question.asked, formula)}.")
+
+
+def _mean(network: Network, chance: Chance, question: Question, cells: Spread) -> Scalar:
+    """The mean of the targets' product, under the conditions, from the distribution of the loose variables."""
+    above, below = [], []
+    for cell, weight in cells.items():
+        at = question.at | dict(zip(question.loose, cell, strict=True))
+        values = {name: network.domain(name).values[state] for name, state in at.items()}
+        if all(_worked_out(condition, values) for condition in question.conditions):
+            below.append(weight)
+            above.append(weight * math.prod(plain(_worked_out(target, values)) for target in question.targets))
+    if not question.conditions:
+        return lowest_terms(total(above))
+    if is_zero(total(below)):
+        raise _impossible(network, chance)
+    return lowest_terms(divide(total(above), total(below)))
+
+
+def _impossible(network: Network, chance: Chance) -> UndefinedError:
+    writer = Writer(network)
+    after = f" after do({writer.listing(chance.do)})" if chance.do else ""
+    given = writer.listing(conjuncts(chance.given))
+    return UndefinedError(f"The condition is impossible: in the data, {given} has probability 0{after}.")

@@ -1,0 +1,1 @@
+"""Questions on the causal graph: paths, sets to adjust for, implications, equivalence and pictures."""

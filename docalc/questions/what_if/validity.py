@@ -1,0 +1,93 @@
+"""Quantities as functions of one unknown, and where such a function speaks for its model.
+
+Cancelling hides the points at which a condition is impossible, and a formula has a value also where a row has
+left [0, 1]. So the evaluator here keeps all that it divided by, and the entries are kept beside these.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from docalc.algebra.scalars import Rational, Scalar, is_rational, lowest_terms, parameters, sign, substitute
+from docalc.errors import DocalcError, LimitError, listed
+from docalc.network.expressions import Chance, Expr, Op
+from docalc.network.network import Network
+from docalc.network.parameters import Binding
+from docalc.questions.evaluation import Evaluator, Slots
+from docalc.questions.probability import evaluate
+from docalc.questions.what_if.variation import Free
+
+Range = tuple[Rational, Rational]
+
+
+def rising(low: Scalar, high: Scalar) -> Range:
+    """The range between two numbers."""
+    if not (is_rational(low) and is_rational(high) and low < high):
+        raise DocalcError("A range runs from one rational number up to another, as in p in 0..0.1.")
+    return low, high
+
+
+class Guarded(Evaluator):
+    """An evaluator that notes every divisor, the probability of each condition among them."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__(network)
+        self.divisors: dict[Scalar, None] = {}
+
+    def value(self, quantity: Expr, slots: Slots) -> Scalar:
+        value = super().value(quantity, slots)
+        for divisor in self._divisors_of(quantity, slots):
+            if not is_rational(divisor):
+                self.divisors[lowest_terms(divisor)] = None
+        return value
+
+    def _divisors_of(self, quantity: Expr, slots: Slots) -> Iterator[Scalar]:
+        match quantity:
+            case Op("/", (_, divisor)):
+                yield super().value(divisor, slots)
+            case Op("^", (base, exponent)) if sign(super().value(exponent, slots)) == -1:
+                yield super().value(base, slots)
+            case Chance(given=given, do=do, policies=policies) if given:
+                try:
+                    yield super().value(Chance(given, (), do, policies), slots)
+                except LimitError:
+                    raise
+                except DocalcError:
+                    # Data or a hidden cause may allow a conditional, and not the chance of its condition.
+                    return
+
+
+def entries_in(network: Network, name: str) -> list[Scalar]:
+    """The entries and cells that depend on this symbol alone. None of them may be negative."""
+
+    def may_hold_it(used: frozenset[str]) -> bool:
+        meant = (parameters(network.values[own]) if own in network.values else {own} for own in used)
+        return name not in network.parameters or any(name in names for names in meant)
+
+    found: list[Scalar] = []
+    for variable in network.defined:
+        if (mechanism := network.variables[variable].mechanism) and may_hold_it(mechanism.parameters()):
+            found += (w for factor in network.law(variable).factors if factor.symbolic for w in factor.weights.flat)
+    for dataset in network.data.values():
+        found += (substitute(w, network.values) for w in dataset.weights) if dataset.parameters else ()
+    return [entry for entry in dict.fromkeys(found) if parameters(entry) == {name}]
+
+
+def has_value_at(network: Network, read: Callable[[], Sequence[Expr]], binding: Binding) -> bool:
+    """Whether the model takes this value, and all the quantities then have one."""
+    try:
+        with network.supposing([binding]):
+            for quantity in read():
+                evaluate(network, quantity)
+    except LimitError:
+        raise
+    except DocalcError:
+        return False
+    return True
+
+
+def the_only_parameter(values: Sequence[Scalar], usage: str) -> Free:
+    """The unknown of a question that names none."""
+    names = sorted(frozenset().union(*map(parameters, values)))
+    if len(names) != 1:
+        found = f"This depends on {listed(names, most=6)}" if names else "This depends on no parameter without a value"
+        raise DocalcError(f"{found}. Name the unknown, a parameter or an entry, as in {usage}.")
+    return Free(names[0], names[0], None)
