@@ -1,4 +1,7 @@
-"""Refusals as data: a cause and, where known, its place. `render.errors` draws them."""
+"""Refusals as data: a cause and, where known, its place. `render.errors` draws them.
+
+The few helpers that word a refusal also word the notes on answers.
+"""
 
 from __future__ import annotations
 
@@ -70,6 +73,12 @@ def listed(items: Iterable[object], joint: str = "and", most: int = 12) -> str:
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
     return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str, complete: bool = True, plural: str = "") -> str:
+    """`1 set`, `2 sets`, or `the first 1,000 sets`."""
+    words = f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return words if complete else f"the first {words}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -85,6 +85,11 @@ def parameters(value: Scalar) -> frozenset[str]:
     return frozenset() if is_rational(value) else frozenset(s.name for s in expression.free_symbols)
 
 
+def unknowns(values: Iterable[Scalar]) -> list[str]:
+    """The `parameters` of any of the values, sorted."""
+    return sorted(frozenset[str]().union(*map(parameters, values)))
+
+
 def total(values: Iterable[Scalar]) -> Scalar:
     """The sum, in linear time also for symbols."""
     terms = list(values)

@@ -7,7 +7,7 @@ from functools import partial
 from docalc.answers.base import Answer
 from docalc.formats import graphviz, tikz
 from docalc.formats.diagram import Diagram
-from docalc.formats.pictures import save_picture
+from docalc.formats.writing import save_in_form
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -34,4 +34,4 @@ class Drawing(Answer):
         """Writes the picture in the form that the file's ending names. SVG, PNG and PDF need the `draw` extra."""
         images = {f".{form}": partial(graphviz.image, self.diagram, form) for form in ("svg", "png", "pdf")}
         sources = {".dot": self.to_dot, ".gv": self.to_dot, ".tex": self.to_tikz, ".tikz": self.to_tikz}
-        save_picture(os.fspath(path), {**images, **sources})
+        save_in_form(os.fspath(path), {**images, **sources})

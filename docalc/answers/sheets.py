@@ -40,10 +40,10 @@ class Sheet(Answer):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes Markdown to a `.md` file, or a whole LaTeX document to a `.tex` file."""
-        from docalc.formats.pictures import save_picture
+        from docalc.formats.writing import save_in_form
 
         forms = {
             ".md": lambda: hooks.answer_view(self, "markdown"),
             ".tex": lambda: hooks.answer_view(self, "document"),
         }
-        save_picture(os.fspath(path), forms)
+        save_in_form(os.fspath(path), forms)

@@ -113,6 +113,6 @@ class Plot(Answer):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the plot to an `.svg` file."""
-        from docalc.formats.pictures import save_picture
+        from docalc.formats.writing import save_in_form
 
-        save_picture(os.fspath(path), {".svg": self.to_svg})
+        save_in_form(os.fspath(path), {".svg": self.to_svg})

@@ -14,7 +14,7 @@ from docalc.language.events import Events as EventReader
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
 from docalc.language.scope import Scope, label_of, only_items
-from docalc.network.expressions import Chance, Expr, Slot, equals
+from docalc.network.expressions import Chance, Expr
 from docalc.network.network import Network
 from docalc.network.parameters import Binding
 from docalc.syntax import tree
@@ -103,11 +103,11 @@ class Core:
 
     def _setting(self, variable: object, value: object) -> Expr:
         name = self.network.known(str(variable))
-        domain = self.network.domain(name)
         if value is None:
-            return equals(name, Slot(name, domain))
+            return self.network.ranging(name)
         is_text = isinstance(value, str) or str(value) in ("True", "False")
-        return equals(name, domain.values[domain.state(str(value) if is_text else label_of(exact(value)), name)])
+        label = str(value) if is_text else label_of(exact(value))
+        return self.network.in_state(name, self.network.domain(name).state(label, name))
 
     def _chance(self, of: Events, given: Events | None, do: Events | None) -> Chance:
         """P(of | do, given)."""

@@ -8,11 +8,11 @@ binary instrument these are the eight and eight terms of Balke & Pearl (1997).
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 
-from docalc.algebra.scalars import Scalar, approximately, divide, parameters, total
+from docalc.algebra.scalars import Rational, Scalar, approximately, divide, parameters, total
 from docalc.bounds.intervals import APART, PRODUCTS, Interval, NotBoundedError
 from docalc.bounds.knowledge import Knowledge
 from docalc.bounds.polynomials import Polynomial, Term
@@ -72,7 +72,7 @@ def _shares(
     knowledge: Knowledge, program: Program, by_weight: dict[Term, Polynomial]
 ) -> Iterator[tuple[Block, Polynomial, Scalar]]:
     """Each distinct polynomial within a block, with the sum of the weights that it has."""
-    weights: dict[tuple[Block, Any], Scalar] = defaultdict(int)
+    weights: dict[tuple[Block, tuple[tuple[Term, Rational], ...]], Scalar] = defaultdict(int)
     for known, polynomial in by_weight.items():
         parts: dict[Block, Polynomial] = defaultdict(dict)
         for term in filter(None, polynomial):

@@ -39,10 +39,10 @@ def added(left: Interval, right: Interval) -> Interval:
 def times(left: Interval, right: Interval) -> Interval:
     """The product."""
     for point, other in ((left, right), (right, left)):
-        if point.is_point and (other.is_point or sign(factor := point.lower) is not None):
-            factor = point.lower
-            ends = [0 if factor == 0 else None if end is None else plain(end * factor) for end in other[:2]]  # type: ignore[operator]
-            return Interval(*(ends[::-1] if sign(factor) == -1 else ends), slack=other.slack)  # type: ignore[arg-type,misc]
+        factor = point.lower if point.is_point else None
+        if factor is not None and (other.is_point or sign(factor) is not None):
+            low, high = (0 if factor == 0 else None if end is None else plain(end * factor) for end in other[:2])
+            return Interval(high, low, other.slack) if sign(factor) == -1 else Interval(low, high, other.slack)
     corners = [_corner(a, b) for a in _signed_ends(left) for b in _signed_ends(right)]
     return Interval(_end(min, corners), _end(max, corners), APART)
 

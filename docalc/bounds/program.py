@@ -23,9 +23,9 @@ from docalc.algebra.scalars import Rational, Scalar, is_rational, plain
 from docalc.bounds.knowledge import Fact, Knowledge
 from docalc.bounds.polynomials import ONE, Cell, Polynomial, Term, cells_in, combination, is_linear, multiplied
 from docalc.bounds.responses import ADVICE, Responses
-from docalc.bounds.simplex import InfeasibleError, Simplex, Solution, independent_rows, whole
+from docalc.bounds.simplex import InfeasibleError, Simplex, Solution, independent_rows
 from docalc.limits import ENTRIES, EQUATIONS, TYPES
-from docalc.network.factors import Array
+from docalc.network.factors import Array, whole
 
 Member = TypeVar("Member", bound=Hashable)
 

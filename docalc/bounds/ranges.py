@@ -18,7 +18,7 @@ from docalc.bounds.knowledge import Knowledge
 from docalc.bounds.polynomials import ONE, Polynomial, cancelled, cells_in, combination, is_constant, multiplied
 from docalc.bounds.program import Optimum, Program
 from docalc.errors import DocalcError, UndefinedError
-from docalc.network.expressions import OPERATIONS, Chance, Const, Expr, Mean, Op, operation, setting
+from docalc.network.expressions import OPERATIONS, Chance, Const, Expr, Mean, Op, operation
 from docalc.network.writing import Writer
 
 
@@ -129,10 +129,9 @@ class Ranges:
     def _chance(self, chance: Chance) -> Quotient:
         responses = self._knowledge.responses
         network = responses.network
-        settings = filter(None, map(setting, chance.do))
-        world = responses.world({x.name: network.domain(x.name).states[v.value] for x, v in settings})  # type: ignore[union-attr]
+        world = responses.world(network.states(chance.do))
         given = operation("and", *chance.given)
-        terms = _addends(chance.of[0]) if isinstance(chance, Mean) else [operation("and", *chance.of)]
+        terms = _addends(chance.of[0]) if isinstance(chance, Mean) else [chance.term]
         weighed = (Op("if", (given, term, Const(0))) if chance.given else term for term in terms)
         top = combination(*((1, responses.mean(term, world)) for term in weighed))
         bottom = responses.mean(given, world) if chance.given else ONE
@@ -187,8 +186,9 @@ class Ranges:
         if isinstance(part, Interval) or self._knowledge.is_stated(part.bottom):
             return part
         bottom = self._solved(Quotient(part.bottom))[0]
-        is_number = bottom.is_point and is_rational(bottom.lower)
-        return _quotient(part.top, combination((bottom.lower, ONE))) if is_number else part  # type: ignore[arg-type]
+        if bottom.is_point and is_rational(bottom.lower):
+            return _quotient(part.top, combination((bottom.lower, ONE)))
+        return part
 
     def _settled(self, part: Quotient) -> Part:
         """The part as a number, or at least over one, if the facts determine that."""

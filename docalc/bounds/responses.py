@@ -7,7 +7,7 @@ is first read. So only the cells that matter are ever listed, and worlds that re
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from docalc.algebra.scalars import Rational, Scalar, is_rational
 from docalc.bounds.polynomials import Cell, Pattern, Polynomial, States, Term, collected
@@ -15,6 +15,7 @@ from docalc.errors import DocalcError
 from docalc.graph import Graph
 from docalc.inference.tables import table
 from docalc.limits import ROWS
+from docalc.network.arcs import reached
 from docalc.network.diagrams import Diagrams, Layers, defined
 from docalc.network.domains import Value
 from docalc.network.expressions import Const, Expr, Var
@@ -128,7 +129,7 @@ class Responses:
         """The mean of a numeric term, or the chance of an event."""
         layers, value_at = self._layers(term, world)
         parts: list[tuple[Term, Rational]] = []
-        for states, chance in self.joint(layers.variables).items():  # type: ignore[arg-type]
+        for states, chance in self.joint(cast("list[int]", layers.variables)).items():
             place = 0
             for moves, state in zip(layers.moves, states, strict=True):
                 place = moves[place][state]
@@ -158,11 +159,7 @@ class Responses:
 
     def _schedule(self, targets: Sequence[int]) -> list[int]:
         """The nodes behind the targets, with a variable's copies together, so that little is held at a time."""
-        needed = dict.fromkeys(targets)
-        waiting = list(needed)
-        for node in waiting:
-            waiting += (new := [read for read in self._nodes[node].inputs if read not in needed])
-            needed.update(dict.fromkeys(new))
+        needed = reached(targets, lambda node: self._nodes[node].inputs)
         rank = {name: place for place, name in enumerate(self._upstream([self._nodes[node].name for node in targets]))}
         return sorted(needed, key=lambda node: rank[self._nodes[node].name])
 

@@ -5,8 +5,7 @@ ends in one exact division (Edmonds 1967). Programs over response types are very
 test are broken lexicographically, which rules out cycling (Dantzig, Orden & Wolfe 1955).
 """
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from flint import fmpz_mat
 
 from docalc import progress
 from docalc.algebra.scalars import Rational
-from docalc.network.factors import Array, objects
+from docalc.network.factors import Array, objects, whole
 
 # A wide program is priced this many columns at a time, and only until one of them improves it.
 _BATCH = 256
@@ -32,13 +31,6 @@ class Solution(NamedTuple):
     value: Fraction
     weights: dict[int, Fraction]
     multipliers: list[Fraction]
-
-
-def whole(numbers: Iterable[Rational]) -> tuple[Array, int]:
-    """Whole numbers, and the common denominator over which they are the given ones."""
-    numbers = list(numbers)
-    scale = math.lcm(*{number.denominator for number in numbers})
-    return objects([number.numerator * (scale // number.denominator) for number in numbers]), scale
 
 
 def matrix_of(array: Array) -> Any:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docalc.bounds.knowledge import Knowledge, Monotone, Rows, Source
 from docalc.bounds.polynomials import States
 from docalc.bounds.responses import Responses
-from docalc.bounds.structure import bearing_on, projected, slack
+from docalc.bounds.structure import bearing_on, slack
 from docalc.errors import DocalcError
 from docalc.graph import Graph
 from docalc.network.data import Dataset
@@ -40,7 +40,7 @@ def knowledge_of(
     if network.data and not whole.arcs and not whole.bidirected:
         # Data without a graph claim no independence.
         whole = Graph((), itertools.combinations(whole.sorted(kept), 2), nodes=whole.sorted(kept))
-    graph = bearing_on(projected(whole, kept), asked, downwards=not (is_one_joint or network.defined))
+    graph = bearing_on(whole.projection(onto=kept), asked, downwards=not (is_one_joint or network.defined))
     knowledge = Knowledge(Responses(network, graph, [name for name in graph.nodes if _has_table(network, graph, name)]))
     for names, reason in slack(network, whole, graph, kept):
         knowledge.loosen(names, reason)
@@ -90,8 +90,8 @@ def _named_rows(knowledge: Knowledge, distribution: Distribution, of: Sequence[s
 
     def symbol(names: Sequence[str], states: States) -> Entry:
         values = {name: network.domain(name).values[s] for name, s in zip((*conditions, *names), states, strict=True)}
-        events = (tuple(equals(name, values[name]) for name in part) for part in (names, given, do))
-        entry = Entry(Writer(network).write(Chance(*events)))  # type: ignore[arg-type]
+        asked, seen, done = (tuple(equals(name, values[name]) for name in part) for part in (names, given, do))
+        entry = Entry(Writer(network).write(Chance(asked, seen, done)))
         if values[names[-1]] == 0:
             knowledge.denials.add(entry)
         return entry

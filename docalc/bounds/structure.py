@@ -11,15 +11,8 @@ from itertools import combinations
 
 from docalc.errors import listed
 from docalc.graph import Graph
+from docalc.network.arcs import reached
 from docalc.network.network import Network
-
-
-def projected(graph: Graph, kept: Collection[str]) -> Graph:
-    """The graph of the kept variables alone."""
-    hidden = {node for node in graph.nodes if node not in kept}
-    if hidden != graph.latent:
-        graph = Graph(graph.arcs, graph.bidirected, nodes=graph.nodes, latent=hidden)
-    return graph.projection()
 
 
 def bearing_on(graph: Graph, asked: Collection[str], downwards: bool) -> Graph:
@@ -27,13 +20,9 @@ def bearing_on(graph: Graph, asked: Collection[str], downwards: bool) -> Graph:
 
     What lies further down tells nothing new once all of these have been observed together.
     """
-    reached = dict.fromkeys(asked)
-    waiting = list(reached)
-    for node in waiting:
-        beside = (*graph.parents(node), *graph.spouses(node), *(graph.children(node) if downwards else ()))
-        waiting += (new := [other for other in dict.fromkeys(beside) if other not in reached])
-        reached.update(dict.fromkeys(new))
-    return graph if len(reached) == len(graph.nodes) else graph.subgraph(reached)
+    sides = [graph.parents, graph.spouses, *[graph.children] * downwards]
+    nodes = reached(asked, lambda node: (other for side in sides for other in side(node)))
+    return graph if len(nodes) == len(graph.nodes) else graph.subgraph(nodes)
 
 
 def slack(network: Network, whole: Graph, graph: Graph, kept: Collection[str]) -> Iterator[tuple[Collection[str], str]]:
@@ -64,7 +53,7 @@ def _has_values_enough(network: Network, graph: Graph, name: str) -> bool:
     children, size = network.graph.children(name), len(network.domain(name))
     if network.parents(name) or name in network.spouses or not all(child in graph for child in children):
         return False
-    settings = (math.prod(len(network.domain(parent)) for parent in graph.parents(child)) for child in children)
+    settings = (network.size(graph.parents(child)) for child in children)
     # An exponent past `size` is too large already.
     types = [len(network.domain(child)) ** min(count, size) for child, count in zip(children, settings, strict=True)]
     return math.prod(sorted(types)[:-1]) <= size

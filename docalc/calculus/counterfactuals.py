@@ -33,7 +33,7 @@ from docalc.formula.tree import (
     term,
 )
 from docalc.graph import Graph
-from docalc.network.expressions import Chance, Const, Expr, Policy, Slot, Var, free_slots, setting, walk
+from docalc.network.expressions import Chance, Const, Expr, Policy, Slot, Var, free_slots, setting, variables_named
 from docalc.network.mechanisms import Equation
 from docalc.network.network import Network
 from docalc.network.writing import Writer
@@ -228,10 +228,9 @@ class _Question:
 def _graph_of(network: Network, chance: Chance) -> Graph:
     """The graph under the policies, without the latents that the question does not name."""
     graph, reads = network.graph, {p.variable: p.mechanism.mentions(p.variable) for p in chance.policies}
-    named = {name for part in walk(chance) if isinstance(part, Var) for name in (part.name, *dict(part.world))}
     cut = graph.cut(into=reads)
     arcs = [*cut.arcs, *((parent, child) for child, parents in reads.items() for parent in parents)]
-    latent = graph.latent.difference(named, reads, *reads.values())
+    latent = graph.latent.difference(variables_named(chance), reads, *reads.values())
     return Graph(arcs, cut.bidirected, nodes=graph.nodes, latent=latent).projection()
 
 

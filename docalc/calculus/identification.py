@@ -67,7 +67,9 @@ class Identification:
     def unseen(self) -> tuple[str, ...]:
         """The variables that the answer depends on, and of which the source does not tell how they arise."""
         goal, moves = self._goal, self._moves
-        return self._nodes(sum(goal) & ~moves.seen | (moves.source.do and moves.source.do & moves.scope(goal)))
+        return self._masks.variables(
+            sum(goal) & ~moves.seen | (moves.source.do and moves.source.do & moves.scope(goal))
+        )
 
     @cached_property
     def hedge(self) -> Hedge | None:
@@ -81,7 +83,7 @@ class Identification:
                 moves = Moves(self._masks, Goal(rest, 0, seen & ~rest))
                 districts = self._masks.districts(self._moves.scope(self._goal) & (rest | ~seen), rest)
                 inner, outer = _stuck((d, moves.descent(d, seen)) for d in districts) or (inner, outer)
-        return Hedge(self._nodes(inner), self._nodes(outer))
+        return Hedge(self._masks.variables(inner), self._masks.variables(outer))
 
     @cached_property
     def _stuck(self) -> tuple[int, int] | None:
@@ -143,7 +145,7 @@ class Identification:
     def _prefer_book_forms(self, planner: Planner, plan: Plan) -> None:
         """Of formulas that are as short, takes a smallest adjustment, or else a front door."""
         goal, chain = self._goal, self._moves.chain
-        x, y = self._nodes(goal.do), self._nodes(goal.of)
+        x, y = self._masks.variables(goal.do), self._masks.variables(goal.of)
         # The planner finds a back-door set whenever one action has one, and for one outcome a single node is smallest.
         summed_over = plan.move.over.bit_count()
         in_doubt = len(x) > 1 if plan.terms > 2 else summed_over > 1 or (summed_over == 1 and len(y) > 1)
@@ -152,9 +154,6 @@ class Identification:
         if plan.terms > 2 and (door := self._masks.mask(next(front_doors(self.graph, x, y), ()))):
             planner.prefer(chain(Goal(goal.of, 0, door), [goal.do, goal.of]))
             planner.prefer(chain(goal, [door, goal.of]))
-
-    def _nodes(self, mask: int) -> tuple[str, ...]:
-        return tuple(self._masks.nodes[index] for index in members(mask))
 
 
 def _stuck(descents: Iterable[tuple[int, Descent]]) -> tuple[int, int] | None:

@@ -74,6 +74,10 @@ class Masks:
         position = self._position
         return sum([1 << position[node] for node in nodes if node in position])
 
+    def variables(self, nodes: int) -> tuple[str, ...]:
+        """The nodes of a mask, in topological order."""
+        return tuple(self.nodes[index] for index in members(nodes))
+
     def goal(self, term: Term) -> Goal:
         """The term's variables."""
         return Goal(*[self.mask([n.variable for n in part]) for part in (term.of, term.given, term.do)])

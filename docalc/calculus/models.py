@@ -20,7 +20,7 @@ def numbered(size: int) -> Domain:
     return Domain(map(str, range(size)))
 
 
-def new_names(stem: str, taken: Iterable[str]) -> Iterator[str]:
+def _new_names(stem: str, taken: Iterable[str]) -> Iterator[str]:
     """U1, U2, ..., but for those that are taken in any letter case."""
     folded = {name.casefold() for name in taken}
     return (name for number in count(1) if (name := f"{stem}{number}").casefold() not in folded)
@@ -28,7 +28,7 @@ def new_names(stem: str, taken: Iterable[str]) -> Iterator[str]:
 
 def with_causes(graph: Graph, groups: Sequence[Sequence[str]], stem: str) -> tuple[Graph, list[str]]:
     """The graph with no `<->` but a new latent parent for each group of nodes, and the names of these."""
-    causes = [name for name, _ in zip(new_names(stem, graph.nodes), groups, strict=False)]
+    causes = [name for name, _ in zip(_new_names(stem, graph.nodes), groups, strict=False)]
     arcs = [(cause, node) for cause, group in zip(causes, groups, strict=True) for node in group]
     return Graph([*graph.arcs, *arcs], nodes=graph.nodes, latent=graph.latent.union(causes)), causes
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from docalc.formula.letters import natural
 from docalc.formula.tree import Name, Term, term, variables
 from docalc.graph import Graph
-from docalc.syntax.spelling import spell_name
+from docalc.syntax.spelling import spell_names
 
 
 class Condition(NamedTuple):
@@ -46,7 +46,7 @@ class Condition(NamedTuple):
 
 
 def _listing(nodes: frozenset[str]) -> str:
-    return ", ".join(map(spell_name, sorted(nodes, key=natural)))
+    return spell_names(sorted(nodes, key=natural))
 
 
 def condition(graph: Graph, left: Term, right: Term) -> Condition | None:

@@ -16,6 +16,7 @@ from docalc.calculus.identification import Hedge
 from docalc.calculus.models import mirrored, numbered, outline, random_table, with_causes
 from docalc.formula.tree import Term, variables
 from docalc.graph import Graph
+from docalc.graph.graph import Edge
 from docalc.limits import WITNESS_CELLS
 from docalc.network.expressions import Const, Expr, Op, Var, operation
 from docalc.network.mechanisms import Bernoulli, Equation
@@ -24,8 +25,6 @@ from docalc.network.network import Network
 _FAIR, _RARE = Bernoulli(Const(Fraction(1, 2))), Bernoulli(Const(Fraction(1, 10)))
 # How many of the other edges each further try for a conditional question puts to use.
 _SHARES = (1, *[0.5, 0.8] * 8)
-
-Edge = tuple[str, str]
 
 
 class Pair(NamedTuple):

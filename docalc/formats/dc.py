@@ -12,13 +12,12 @@ from docalc.algebra.printing import written
 from docalc.algebra.scalars import divide
 from docalc.network.domains import BOOLEAN, Domain
 from docalc.network.entries import Assertion, Entries
-from docalc.network.expressions import equals
 from docalc.network.factors import Factor
 from docalc.network.mechanisms import Equation
 from docalc.network.network import Network
 from docalc.network.variables import Variable
 from docalc.network.writing import Writer
-from docalc.syntax.spelling import quoted, spell_name, spell_value
+from docalc.syntax.spelling import quoted, spell_name, spell_names, spell_value
 
 HEADER = "# docalc model, format 1"
 
@@ -33,10 +32,6 @@ def dc_text(network: Network, as_rows: bool = False) -> str:
     parts += (_mechanism(network, name, writer, as_rows) for name in network.graph.order)
     parts += ([dataset.statement(network)] for dataset in network.data.values())
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
-
-
-def _names(names: Iterable[str]) -> str:
-    return ", ".join(map(spell_name, names))
 
 
 def _values(domain: Domain) -> str:
@@ -64,21 +59,21 @@ def _variables(network: Network) -> Iterator[str]:
         for start in range(0, len(names), _NAMES_A_LINE):
             yield f"var {', '.join(names[start : start + _NAMES_A_LINE])}{values}"
     if network.latent:
-        yield f"latent {_names(network.latent)}"
+        yield f"latent {spell_names(network.latent)}"
 
 
 def _graph(network: Network) -> Iterator[str]:
     """Arcs that definitions only imply stay unstated."""
     for child, parents in network.arcs.parents.items():
         if any(parents.values()):
-            yield f"{_names(parents)} -> {spell_name(child)}"
+            yield f"{spell_names(parents)} -> {spell_name(child)}"
     for left, right in network.bidirected():
         yield f"{spell_name(left)} <-> {spell_name(right)}"
 
 
 def _layout(network: Network) -> Iterator[str]:
     if network.roles:
-        sets = (f"{role} = {{{_names(names)}}}" for role, names in network.roles.items())
+        sets = (f"{role} = {{{spell_names(names)}}}" for role, names in network.roles.items())
         yield f"roles({', '.join(sets)})"
     if network.positions:
         points = (f"    {spell_name(name)}: [{x:.15g}, {y:.15g}]" for name, (x, y) in network.positions.items())
@@ -107,7 +102,7 @@ def _in_force(assertions: Sequence[Assertion]) -> list[Assertion]:
 
 def _rows(table: Factor, network: Network) -> Iterator[Assertion]:
     *parents, child = map(str, table.scope)
-    conditions = product(*([equals(parent, value) for value in network.domain(parent).values] for parent in parents))
+    conditions = network.assignments(parents)
     for condition, row in zip(conditions, table.weights.reshape(-1, table.weights.shape[-1]), strict=True):
         chances = (divide(weight, table.scale) for weight in row)
         yield Assertion(child, condition, dict(zip(network.domain(child).values, chances, strict=True)))
@@ -121,7 +116,7 @@ def _cpt(table: Factor, writer: Writer) -> Iterator[str]:
     if not parents:
         yield f'cpt(P({spell_name(child)}), "{rows[0]}")'
         return
-    yield f"cpt(P({spell_name(child)} | {_names(parents)}),"
+    yield f"cpt(P({spell_name(child)} | {spell_names(parents)}),"
     states = product(*(map(spell_value, writer.domain(parent).labels) for parent in parents))
     for left, row, labels in zip(range(len(rows), 0, -1), rows, states, strict=True):
         yield f'    "{row}"{"," if left > 1 else ")"}  # {", ".join(labels)}'

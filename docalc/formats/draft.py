@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from docalc.errors import DocalcError, LimitError, Span, listed, suggestion
+from docalc.errors import DocalcError, LimitError, Span, counted, listed, suggestion
 from docalc.formats.contents import Contents, Table
 from docalc.formats.text import require_decoded
 from docalc.limits import CELLS, STATEMENTS, VALUES
@@ -213,9 +213,9 @@ class Draft:
         contents.arcs = list(self._arcs)
         contents.bidirected = list(self._bidirected.values())
         if count := sum(self._rescaled.values()):
-            rows = "1 row" if count == 1 else f"{count:,} rows"
+            names = listed(map(spell_name, self._rescaled), most=6)
             contents.notices.append(
-                f"{rows} of {listed(map(spell_name, self._rescaled), most=6)} did not sum to exactly 1, and "
+                f"{counted(count, 'row')} of {names} did not sum to exactly 1, and "
                 f"{'was divided by its sum' if count == 1 else 'were divided by their sums'}."
             )
         if self._observed:

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from docalc.algebra.printing import decimal_text
-from docalc.algebra.scalars import Scalar, is_rational, parameters
+from docalc.algebra.scalars import Scalar, is_rational, unknowns
 from docalc.errors import DocalcError, listed
 from docalc.formats.contents import Contents, Table
 from docalc.formats.decimals import SPARE_PLACES
@@ -83,7 +83,7 @@ def _require_mechanisms(network: Network, title: str) -> None:
 def _in_numbers(network: Network, name: str, title: str) -> tuple[Factor, bool]:
     """A table that has more than fractions in it as one of fractions, and whether that is the same table."""
     entries = table(network, name)
-    if symbols := sorted({symbol for entry in entries.flat for symbol in parameters(entry)}):
+    if symbols := unknowns(entries.flat):
         raise DocalcError(
             f"{title} holds only numbers, but the table of {spell_name(name)} has the unknown {listed(symbols)}. "
             "Give each a value, or save as .dc."

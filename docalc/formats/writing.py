@@ -4,7 +4,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -76,6 +76,16 @@ def _lost_beside_tables(contents: Contents, title: str) -> Iterator[str]:
             f"{title} has no fractions, so entries of {listed(map(spell_name, endless))} were rounded, "
             "each by less than 1e-16. Their rows keep their proportions, so docalc reads them back exactly."
         )
+
+
+def save_in_form(path: str, forms: Mapping[str, Callable[[], str | bytes]]) -> None:
+    """Makes and writes the one of the forms, by ending such as `.svg`, that the path ends with."""
+    for ending, make in forms.items():
+        if path.lower().endswith(ending):
+            content = make()
+            replace_file(path, [content if isinstance(content, bytes) else content.rstrip("\n") + "\n"])
+            return
+    raise DocalcError(f"The name {path} does not say which form to write. End it with {listed(forms, 'or')}.")
 
 
 def replace_file(path: str, pieces: Iterable[str | bytes]) -> None:

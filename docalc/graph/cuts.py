@@ -8,6 +8,7 @@ a pipe that carries one unit if the node may be cut; augmenting paths then find 
 from collections import defaultdict
 
 from docalc.graph.graph import Graph
+from docalc.graph.separation import Set
 
 Place = tuple[str, str | int]
 Pipes = dict[Place, dict[Place, int]]
@@ -16,12 +17,12 @@ _SOURCE, _SINK = ("source", 0), ("sink", 0)
 
 def smallest_cut(
     graph: Graph,
-    x: frozenset[str],
-    y: frozenset[str],
-    gone: frozenset[str],
-    allowed: frozenset[str],
+    x: Set,
+    y: Set,
+    gone: Set,
+    allowed: Set,
     most: int,
-) -> frozenset[str] | None:
+) -> Set | None:
     """The smallest allowed cut nearest to `x`, with `gone` cut already; None if it has over `most` nodes."""
     room = _network(graph, x, y, gone, allowed, unlimited=most + 1)
     for _ in range(most + 1):
@@ -38,10 +39,10 @@ def smallest_cut(
 
 def _network(
     graph: Graph,
-    x: frozenset[str],
-    y: frozenset[str],
-    gone: frozenset[str],
-    allowed: frozenset[str],
+    x: Set,
+    y: Set,
+    gone: Set,
+    allowed: Set,
     unlimited: int,
 ) -> Pipes:
     room: Pipes = defaultdict(dict)

@@ -5,19 +5,11 @@ a model in which each node is a noisy parity of its parents there makes the ends
 that d-separation misses no independence (Geiger & Pearl 1990; Meek 1995).
 """
 
-from itertools import count, pairwise
+from itertools import pairwise
 
 from docalc.graph.graph import Edge, Graph, Nodes
 from docalc.graph.paths import Path, directed_path, open_path
-
-
-def with_explicit_causes(graph: Graph) -> Graph:
-    """The graph with a new latent parent in place of each `<->`."""
-    taken = {node.casefold() for node in graph.nodes}
-    names = (name for index in count(1) if (name := f"U{index}").casefold() not in taken)
-    causes = dict(zip(names, graph.bidirected, strict=False))
-    arcs = [(cause, end) for cause, ends in causes.items() for end in ends]
-    return Graph([*graph.arcs, *arcs], nodes=graph.nodes, latent=[*graph.latent, *causes])
+from docalc.graph.separation import Set
 
 
 def carrier(dag: Graph, x: Nodes, y: Nodes, given: Nodes) -> tuple[Path, Graph] | None:
@@ -36,7 +28,7 @@ def carrier(dag: Graph, x: Nodes, y: Nodes, given: Nodes) -> tuple[Path, Graph] 
     return path, tree
 
 
-def _arcs_of(dag: Graph, path: Path, given: frozenset[str]) -> list[Edge]:
+def _arcs_of(dag: Graph, path: Path, given: Set) -> list[Edge]:
     steps = zip(pairwise(path.nodes), path.arrows, strict=True)
     arcs = [(a, b) if arrow == "->" else (b, a) for (a, b), arrow in steps]
     for junction in path.junctions:

@@ -6,7 +6,7 @@ a subgraph and a latent projection are new graphs.
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import chain, combinations
@@ -103,6 +103,10 @@ class Graph:
         """The nodes that share a `<->` with this one."""
         return self._beside(node, self._spouses)
 
+    def is_isolated(self, node: str) -> bool:
+        """Whether no edge touches the node."""
+        return not (self.parents(node) or self.children(node) or self.spouses(node))
+
     def parents_outside(self, nodes: Nodes) -> set[str]:
         """The parents of any of the nodes that are not among them."""
         inside = self.node_set(nodes)
@@ -160,11 +164,14 @@ class Graph:
         """The graph in which just these nodes are latent."""
         return Graph(self.arcs, self.bidirected, nodes=self.nodes, latent=latent)
 
-    def projection(self) -> Graph:
+    def projection(self, onto: Collection[str] = ()) -> Graph:
         """The graph of the observed nodes that has the same separations and effects (Verma & Pearl 1990).
 
-        A directed path through latents becomes an arc, and a latent common cause becomes `<->`.
+        A directed path through latents becomes an arc, and a latent common cause becomes `<->`. If nodes
+        to project `onto` are named, just those count as observed.
         """
+        if onto and (hidden := self._known.difference(onto)) != self.latent:
+            return self.with_latent(hidden).projection()
         if not self.latent:
             return self
         observed = [node for node in self.nodes if node not in self.latent]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from docalc.graph.graph import Graph
 from docalc.graph.separation import Set
 from docalc.graph.separators import Separation
-from docalc.syntax.spelling import spell_name
+from docalc.syntax.spelling import spell_names
 
 
 class Independence(NamedTuple):
@@ -24,7 +24,7 @@ class Independence(NamedTuple):
     given: tuple[str, ...]
 
     def __str__(self) -> str:
-        x, y, given = (", ".join(map(spell_name, names)) for names in self)
+        x, y, given = map(spell_names, self)
         return f"{x} _||_ {y} | {given}" if given else f"{x} _||_ {y}"
 
 

@@ -26,6 +26,7 @@ from docalc.graph.search import (
     shortest_walk,
     steps_from,
 )
+from docalc.graph.separation import Set
 from docalc.syntax.spelling import spell_name
 
 
@@ -123,18 +124,17 @@ def open_path(graph: Graph, x: Nodes, y: Nodes, given: Nodes = ()) -> Path | Non
 def directed_path(graph: Graph, x: Nodes, y: Nodes, avoiding: Nodes = ()) -> Path | None:
     """A shortest causal path from `x` to `y` with no inner node in `avoiding`, if there is one."""
     avoided = graph.node_set(avoiding)
-    walk = shortest_walk(
-        graph, x, graph.node_set(y), lambda arrow, node: () if arrow and node in avoided else (FORWARD,)
-    )
+    goal = graph.node_set(y)
+    walk = shortest_walk(graph, x, goal, lambda arrow, node: () if arrow and node in avoided else (FORWARD,))
     return classify(walk, {}) if walk else None
 
 
-def disjoint(graph: Graph, *groups: Nodes) -> list[frozenset[str]]:
+def disjoint(graph: Graph, *groups: Nodes) -> list[Set]:
     """The two ends of a question and any further sets, refused if an end is empty or a node is in two."""
     sets = [graph.node_set(group) for group in groups]
     if not all(sets[:2]):
         raise DocalcError("The question needs at least one variable on each side.")
-    seen: frozenset[str] = frozenset()
+    seen: Set = frozenset()
     for members in sets:
         if shared := graph.sorted(seen & members):
             raise DocalcError(f"{spell_name(shared[0])} has two roles in this question. Keep one of them.")
@@ -149,7 +149,7 @@ def paths(graph: Graph, x: Nodes, y: Nodes, given: Nodes = ()) -> Iterator[Path]
     return (classify(walk, observed_below) for walk in _simple_walks(graph, x, y))
 
 
-def _simple_walks(graph: Graph, x: frozenset[str], y: frozenset[str]) -> Iterator[list[Step]]:
+def _simple_walks(graph: Graph, x: Set, y: Set) -> Iterator[list[Step]]:
     """Yen's method (1971): each further path leaves an earlier one by a turn, then takes the shortest way.
 
     A turn waits in the heap under the least length that it could give, and is followed only when due.
@@ -190,7 +190,7 @@ class _Turn:
                 if step != walk[kept] and place.get(step[1], kept) >= kept:
                     yield _Turn(walk, place, kept, step)
 
-    def follow(self, graph: Graph, x: frozenset[str], y: frozenset[str], distance: Mapping[str, int]) -> list[Step]:
+    def follow(self, graph: Graph, x: Set, y: Set, distance: Mapping[str, int]) -> list[Step]:
         """The shortest path that starts so, or no steps if there is none."""
 
         def free(node: str) -> bool:

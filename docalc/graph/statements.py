@@ -1,24 +1,20 @@
 """A graph written in the language."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from docalc.graph.graph import Edge, Graph
-from docalc.syntax.spelling import spell_name
+from docalc.syntax.spelling import spell_name, spell_names
 
 
 def statements(graph: Graph, undirected: Collection[Edge] = ()) -> Iterator[str]:
     """Statements that make the graph. Arcs in `undirected` are written `A -- B`, which is only for reading."""
     directed = graph.without(undirected) if undirected else graph
-    if alone := [v for v in graph.nodes if not (graph.parents(v) or graph.children(v) or graph.spouses(v))]:
-        yield f"var {_spelled(alone)}"
+    if alone := list(filter(graph.is_isolated, graph.nodes)):
+        yield f"var {spell_names(alone)}"
     for node in graph.order:
         if children := directed.children(node):
-            yield f"{spell_name(node)} -> {_spelled(graph.sorted(children))}"
+            yield f"{spell_name(node)} -> {spell_names(graph.sorted(children))}"
     for sign, edges in (("--", undirected), ("<->", graph.bidirected)):
         yield from (f"{spell_name(a)} {sign} {spell_name(b)}" for a, b in edges)
     if graph.latent:
-        yield f"latent {_spelled(graph.sorted(graph.latent))}"
-
-
-def _spelled(names: Iterable[str]) -> str:
-    return ", ".join(map(spell_name, names))
+        yield f"latent {spell_names(graph.sorted(graph.latent))}"

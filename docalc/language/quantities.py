@@ -1,7 +1,6 @@
 """Quantities: arithmetic over P( ) and E[ ], with sums and `where`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, exact, parameters
@@ -216,7 +215,7 @@ def generic(scope: Scope, *nodes: tree.Node | tree.Clause) -> Quantities:
     return Quantities(scope._replace(bare=Bare.RANGING, pinned=booleans))
 
 
-def _unbound_primes(part: Any, bound: frozenset[str]) -> Iterator[str]:
+def _unbound_primes(part: object, bound: frozenset[str]) -> Iterator[str]:
     if isinstance(part, tree.Summation):
         yield from _unbound_primes(part.body, bound | {name.text.casefold() for name in part.names if name.primes})
     elif isinstance(part, tuple):
@@ -226,10 +225,10 @@ def _unbound_primes(part: Any, bound: frozenset[str]) -> Iterator[str]:
             yield from _unbound_primes(inner, bound)
 
 
-def _calls(part: Any) -> Iterator[str]:
+def _calls(part: object) -> Iterator[str]:
     return (node.name for node in tree.walk(part) if isinstance(node, tree.Call))
 
 
-def _words(part: Any) -> Iterator[str]:
+def _words(part: object) -> Iterator[str]:
     """Every name in a part of the syntax tree."""
     return (node[0] for node in tree.walk(part) if isinstance(node, tree.Name | tree.Call))

@@ -5,9 +5,13 @@ between its ends (Pearce and Kelly 2006).
 """
 
 import itertools
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from docalc.errors import DocalcError
 from docalc.network.journal import Journal
+
+Node = TypeVar("Node")
 
 
 class Arcs:
@@ -55,14 +59,26 @@ class Arcs:
 
     def _between(self, start: str, steps: dict[str, dict[str, bool]], low: str, high: str) -> dict[str, str | None]:
         """What can be reached within two nodes' ranks, each node with the one before it."""
-        reached: dict[str, str | None] = {start: None}
+        before: dict[str, str | None] = {start: None}
         waiting = [start]
         for name in waiting:
             for other in steps[name]:
-                if other not in reached and self.rank[low] <= self.rank[other] <= self.rank[high]:
-                    reached[other] = name
+                if other not in before and self.rank[low] <= self.rank[other] <= self.rank[high]:
+                    before[other] = name
                     waiting.append(other)
-        return reached
+        return before
+
+
+def reached(start: Iterable[Node], beside: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The nodes at the start, and all that steps to a node `beside` lead to, nearest first."""
+    found = list(dict.fromkeys(start))
+    seen = set(found)
+    for node in found:
+        for other in beside(node):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
 
 
 def _cycle(parent: str, before: dict[str, str | None]) -> DocalcError:

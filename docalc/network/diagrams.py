@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from docalc.algebra.scalars import Scalar, substitute
 from docalc.errors import DocalcError
 from docalc.limits import CASES
+from docalc.network.arcs import reached
 from docalc.network.domains import Value
 from docalc.network.expressions import ASSOCIATIVE, OPERATIONS, Const, Expr, Op, Var
 
@@ -119,13 +120,7 @@ class Diagrams:
         return operands[0]
 
     def _below(self, root: int) -> list[int]:
-        nodes, seen = [root], {root}
-        for node in nodes:
-            for branch in () if self._levels[node] == _LEAF else self._contents[node]:
-                if branch not in seen:
-                    seen.add(branch)
-                    nodes.append(branch)
-        return nodes
+        return reached([root], lambda node: () if self._levels[node] == _LEAF else self._contents[node])
 
     def outcomes(self, root: int) -> list[Any]:
         """Every value that the diagram takes."""

@@ -6,9 +6,8 @@ the rows that it fits, so overlaps are found without listing the parents' assign
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -171,7 +170,7 @@ class Entries(Mechanism):
         ROWS.check(math.prod(shape[:-1]), f"The table of {name}, which has unstated entries,", advice)
         CELLS.check(math.prod(shape) * 100, f"The table of {name}, which has unstated entries,", advice)
         TERMS.check(shape[-1], f"A row of {name}, which has unstated entries,", f"Define {spell_name(name)}.")
-        ends = zip(_conditions(parents, network), _spread(layers, parents, shape[:-1]).flat, strict=True)
+        ends = zip(network.assignments(parents), _spread(layers, parents, shape[:-1]).flat, strict=True)
         table = objects([_with_symbols(rows[end], name, given, network) for given, end in ends])
         return (Factor.of((*parents, name), table.reshape(shape)),)
 
@@ -255,10 +254,6 @@ def _spread(layers: Layers, parents: Sequence[Any], sizes: Sequence[int]) -> Arr
     axes = [parents.index(variable) for variable in layers.variables]
     ends = ends_by_assignment(layers).transpose(np.argsort(axes))
     return np.broadcast_to(ends.reshape([size if i in axes else 1 for i, size in enumerate(sizes)]), sizes)
-
-
-def _conditions(parents: Sequence[str], network: Network) -> Iterator[tuple[Expr, ...]]:
-    return itertools.product(*([equals(name, value) for value in network.domain(name).values] for name in parents))
 
 
 def _with_symbols(row: list[Any], name: str, given: tuple[Expr, ...], network: Network) -> list[Scalar]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import FUNCTIONS, divide, parameters, power, product, sign, total
@@ -70,6 +72,11 @@ class Chance:
     do: tuple[Expr, ...] = ()
     policies: tuple[Policy, ...] = ()
     span: Span | None = field(default=None, compare=False)
+
+    @property
+    def term(self) -> Expr:
+        """What is averaged. A probability is the mean of its event."""
+        return self.of[0] if isinstance(self, Mean) else operation("and", *self.of)
 
     # Each cell of a table asks for these two, so they are found once.
 
@@ -247,6 +254,11 @@ def variables_in(*exprs: Expr) -> tuple[str, ...]:
     return tuple(dict.fromkeys(expr.name for expr in walk(*exprs) if isinstance(expr, Var)))
 
 
+def variables_named(*exprs: Expr) -> set[str]:
+    """The variables mentioned, and those that a subscript sets."""
+    return {name for part in walk(*exprs) if isinstance(part, Var) for name in (part.name, *dict(part.world))}
+
+
 def parameters_in(*exprs: Expr) -> frozenset[str]:
     """The parameters mentioned."""
     return frozenset().union(*(_symbols(expr.value) for expr in walk(*exprs) if isinstance(expr, Const)))
@@ -270,6 +282,21 @@ def free_slots(expr: Expr) -> tuple[Slot, ...]:
     return tuple(dict.fromkeys(slot for part in parts(expr) for slot in free_slots(part) if slot not in bound))
 
 
+def fillings(slots: Sequence[Slot]) -> Iterator[dict[Slot, Value]]:
+    """Each way to give the slots values, the last slot fastest."""
+    combinations = itertools.product(*(slot.domain.values for slot in slots))
+    return (dict(zip(slots, values, strict=True)) for values in combinations)
+
+
+def count_fillings(slots: Iterable[Slot]) -> int:
+    """How many `fillings` there are."""
+    return math.prod(len(slot.domain) for slot in slots)
+
+
+@overload
+def filled(expr: Chance, values: Mapping[Slot, Value]) -> Chance: ...
+@overload
+def filled(expr: Expr, values: Mapping[Slot, Value]) -> Expr: ...
 def filled(expr: Expr, values: Mapping[Slot, Value]) -> Expr:
     """An event, a term or a single P(...) with values in its slots."""
     if not values or isinstance(expr, Const):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docalc.algebra.scalars import Scalar, is_rational
+from docalc.algebra.scalars import Rational, Scalar, is_rational
 from docalc.limits import CELLS
 from docalc.network.diagrams import Layers
 
@@ -38,8 +38,7 @@ class Factor:
         flat = entries.ravel().tolist()
         if not all(map(is_rational, flat)):
             return Factor(scope, entries, symbolic=True)
-        scale = math.lcm(*{entry.denominator for entry in flat})
-        weights = objects([entry.numerator * (scale // entry.denominator) for entry in flat])
+        weights, scale = whole(flat)
         return Factor(scope, weights.reshape(entries.shape), scale)
 
     @cached_property
@@ -56,6 +55,13 @@ class Factor:
 def objects(values: Sequence[Any]) -> Array:
     """An array of Python objects, in which whole numbers cannot overflow."""
     return np.array(values, dtype=object)
+
+
+def whole(numbers: Iterable[Rational]) -> tuple[Array, int]:
+    """Whole numbers, and the common denominator over which they are the given ones."""
+    numbers = list(numbers)
+    scale = math.lcm(*{number.denominator for number in numbers})
+    return objects([number.numerator * (scale // number.denominator) for number in numbers]), scale
 
 
 def indicator(states: Array, size: int) -> Array:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from docalc.algebra.scalars import Scalar
 from docalc.errors import DocalcError, listed
@@ -18,7 +18,7 @@ from docalc.network.mechanisms import Equation, Mechanism
 from docalc.network.parameters import Binding, Parameters
 from docalc.network.variables import Variable, Variables
 from docalc.network.writing import Writer
-from docalc.syntax.spelling import spell_name
+from docalc.syntax.spelling import spell_name, spell_names
 
 if TYPE_CHECKING:
     from docalc.graph import Graph
@@ -55,7 +55,7 @@ class Network(Variables):
         self.spouses: dict[str, dict[str, None]] = {}
         self.roles: dict[str, tuple[str, ...]] = {}
         self.positions: dict[str, tuple[float, float]] = {}
-        self.data: dict[Any, Dataset] = {}
+        self.data: dict[Hashable, Dataset] = {}
         self.defined: dict[str, None] = {}
         self._awaiting_arcs: dict[str, None] = {}
         self._laws: dict[str, tuple[Variable, Law]] = {}
@@ -89,6 +89,10 @@ class Network(Variables):
         place = {name: i for i, name in enumerate(self.spouses)}
         return [(a, b) for a, others in self.spouses.items() for b in others if place[a] < place[b]]
 
+    def is_in_data(self, name: str) -> bool:
+        """Whether some table of data has the variable."""
+        return any(name in dataset.variables for dataset in self.data.values())
+
     def law(self, name: str) -> Law:
         """A variable's factors. Entries that were never stated are symbols."""
         variable = self.variables[name]
@@ -96,10 +100,7 @@ class Network(Variables):
         if not known or known[0] is not variable:
             factors = (variable.mechanism or Entries()).factors(name, self)
             read = dict.fromkeys(key for factor in factors for key in factor.scope if key != name)
-            known = self._laws[name] = (
-                variable,
-                Law(factors, tuple(key for key in read if isinstance(key, str))),
-            )
+            known = self._laws[name] = variable, Law(factors, tuple(key for key in read if isinstance(key, str)))
         return known[1]
 
     def require_settled(self) -> None:
@@ -137,7 +138,7 @@ class Network(Variables):
 
     def mark_latent(self, name: str) -> None:
         """Keeps a variable out of data and of identified formulas."""
-        if any(name in dataset.variables for dataset in self.data.values()):
+        if self.is_in_data(name):
             raise DocalcError(f"{name} is in the data, so it cannot be latent.")
         self.journal.put(self.latent, name, None)
 
@@ -152,7 +153,7 @@ class Network(Variables):
         """Refuses new values for a variable if what was stated in terms of the old ones would change its sense."""
         new = self.domain(name)
         same = set(old.values) == set(new.values)
-        users = ["the data"] * any(name in dataset.variables for dataset in self.data.values())
+        users = ["the data"] * self.is_in_data(name)
         for user in (name, *self.arcs.children[name]):
             mechanism = self.variables[user].mechanism
             if isinstance(mechanism, Entries) and (user == name or name in mechanism.mentions(user)):
@@ -224,7 +225,7 @@ class Network(Variables):
         stated = [name for name, is_stated in self.arcs.parents[child].items() if is_stated]
         return DocalcError(
             f"The definition of {child} uses {listed(strangers)}, but its stated parents are only {listed(stated)}. "
-            f"Condition on the parents, or add the arc {', '.join(map(spell_name, strangers))} -> {spell_name(child)}."
+            f"Condition on the parents, or add the arc {spell_names(strangers)} -> {spell_name(child)}."
         )
 
     def add_confounding(self, first: str, second: str) -> None:
@@ -291,7 +292,7 @@ class Network(Variables):
                 )
         elif (entries.imported or entries.has_rows) and set(mentioned) != set(entries.mentions(name)):
             earlier = listed(entries.mentions(name)) or "nothing"
-            every = ", ".join(map(spell_name, dict.fromkeys(entries.mentions(name) + mentioned)))
+            every = spell_names(dict.fromkeys(entries.mentions(name) + mentioned))
             raise DocalcError(
                 f"The table of {name} was conditioned on {earlier} before, and here on "
                 f"{listed(mentioned) or 'nothing'}. An entry is part of a table, not a marginal. If the parents are "
@@ -317,7 +318,7 @@ class Network(Variables):
         self.journal.put(self.defined, name, None)
         self.parameters.note_user(name, mechanism.parameters())
 
-    def add_data(self, key: Any, dataset: Dataset) -> None:
+    def add_data(self, key: Hashable, dataset: Dataset) -> None:
         """Adds an observed distribution, in place of any with the same key."""
         if self.defined:
             raise DocalcError(f"This model has mechanisms, for {listed(self.defined)}, so it cannot have data too.")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from docalc.algebra.scalars import Scalar, digits, parameters, substitute
 from docalc.errors import DocalcError
 from docalc.limits import DIGITS
+from docalc.network.arcs import reached
 from docalc.network.journal import Journal
 
 
@@ -46,13 +47,8 @@ class Parameters:
             self._journal.put(self.stated, name, value)
             for other in sorted(parameters(value)):
                 self._journal.put(self._dependents.setdefault(other, {}), name, None)
-        changed = [name for name, _ in bindings]
+        changed = reached((name for name, _ in bindings), lambda name: self._dependents.get(name, ()))
         needs = {name: parameters(self.stated[name]) for name in changed}
-        for name in changed:
-            for dependent in self._dependents.get(name, ()):
-                if dependent not in needs:
-                    needs[dependent] = parameters(self.stated[dependent])
-                    changed.append(dependent)
         try:
             order = [name for name in TopologicalSorter(needs).static_order() if name in needs]
         except CycleError as error:

@@ -1,11 +1,13 @@
 """The variables of a network, and finding them by name, by another letter case, or by one of their values."""
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from docalc.errors import DocalcError, listed, suggestion
 from docalc.network.domains import BOOLEAN, Domain, Value
-from docalc.network.expressions import Var
+from docalc.network.expressions import Const, Expr, Slot, Var, equals, setting
 from docalc.network.journal import Journal
 from docalc.network.mechanisms import Mechanism
 from docalc.syntax.spelling import spell_name
@@ -35,6 +37,27 @@ class Variables:
     def locate(self, variable: Var) -> tuple[str, Sequence[Value]]:
         """A variable's key and values, as a decision diagram asks for them."""
         return variable.name, self.variables[variable.name].domain.values
+
+    def size(self, names: Iterable[str]) -> int:
+        """How many combinations of values these variables have."""
+        return math.prod(len(self.domain(name)) for name in names)
+
+    def ranging(self, name: str) -> Expr:
+        """The event that a variable has each of its values in turn."""
+        return equals(name, Slot(name, self.domain(name)))
+
+    def in_state(self, name: str, state: int) -> Expr:
+        """The event that a variable is in a state."""
+        return equals(name, self.domain(name).values[state])
+
+    def assignments(self, names: Iterable[str]) -> Iterator[tuple[Expr, ...]]:
+        """Each combination of the variables' values as events, the last variable fastest."""
+        return itertools.product(*([equals(name, value) for value in self.domain(name).values] for name in names))
+
+    def states(self, events: Iterable[Expr]) -> dict[str, int]:
+        """The state that each event of the form `X=x` gives its variable."""
+        pairs = filter(None, map(setting, events))
+        return {x.name: self.domain(x.name).states[v.value] for x, v in pairs if isinstance(v, Const)}
 
     def alike(self, name: str) -> tuple[str, ...]:
         """The variables of this name in any letter case."""

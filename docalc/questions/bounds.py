@@ -1,7 +1,5 @@
 """The range of a quantity over all structural models that fit the graph, the numbers and the assumptions."""
 
-import itertools
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -25,16 +23,19 @@ from docalc.network.expressions import (
     Var,
     Where,
     chances_in,
+    count_fillings,
     filled,
+    fillings,
     free_slots,
     setting,
     variables_in,
+    variables_named,
     walk,
 )
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.evaluation import Slots
-from docalc.questions.interventions import assumed_arcs, states, ways
+from docalc.questions.interventions import assumed_arcs, ways
 from docalc.questions.probability import scalar
 
 
@@ -93,14 +94,10 @@ def determined_value(network: Network, chance: Chance) -> Scalar | None:
 def contradiction(network: Network, chance: Chance) -> str | None:
     """A refusal's words, if no model of the graph is found to have the data that bear on a P or E."""
     try:
-        Program(knowledge_of(network, _asked(chance), (), ()), ()).require_feasible()
+        Program(knowledge_of(network, variables_named(chance), (), ()), ()).require_feasible()
     except DocalcError as error:
         return error.message if isinstance(error, ContradictionError) else None
     return None
-
-
-def _asked(quantity: Expr) -> set[str]:
-    return {name for part in walk(quantity) if isinstance(part, Var) for name in (part.name, *dict(part.world))}
 
 
 def _solved(
@@ -108,7 +105,7 @@ def _solved(
 ) -> tuple[Knowledge, Interval, tuple[End, ...]]:
     _require_one_quantity(network, quantity)
     quantity = _written_out(network, quantity, {})
-    knowledge = knowledge_of(network, _asked(quantity), monotone, named)
+    knowledge = knowledge_of(network, variables_named(quantity), monotone, named)
     return knowledge, *Ranges(knowledge).of(quantity)
 
 
@@ -142,7 +139,6 @@ def _written_out(network: Network, quantity: Expr, slots: Slots, repeats: int = 
     match quantity:
         case Chance(policies=()):
             chance = filled(quantity, slots)
-            assert isinstance(chance, Chance)
             way, *others = ways(network, chance.do)
             if others:
                 done = Writer(network).listing(chance.do)
@@ -159,9 +155,8 @@ def _written_out(network: Network, quantity: Expr, slots: Slots, repeats: int = 
         case Op(operator, operands):
             return Op(operator, tuple(_written_out(network, operand, slots, repeats) for operand in operands))
         case Summation(bound, body):
-            ROWS.check(repeats := repeats * math.prod(len(slot.domain) for slot in bound), "This sum")
-            fillings = itertools.product(*([(slot, value) for value in slot.domain.values] for slot in bound))
-            return Op("+", tuple(_written_out(network, body, {**slots, **dict(own)}, repeats) for own in fillings))
+            ROWS.check(repeats := repeats * count_fillings(bound), "This sum")
+            return Op("+", tuple(_written_out(network, body, {**slots, **own}, repeats) for own in fillings(bound)))
     return Const(slots[quantity]) if isinstance(quantity, Slot) else quantity
 
 
@@ -186,7 +181,7 @@ def _named(network: Network, quantity: Expr, sources: Sequence[Chance], experime
 
 def _distribution(network: Network, source: Chance) -> Distribution:
     pairs = [setting(event) for event in (*source.of, *source.given, *source.do)]
-    fixed = states(network, (*source.of, *source.given, *source.do))
+    fixed = network.states((*source.of, *source.given, *source.do))
     of, given, do = (variables_in(*part) for part in (source.of, source.given, source.do))
     is_plain = type(source) is Chance and not source.policies and all(pair and not pair[0].world for pair in pairs)
     if not is_plain or fixed.keys() & of or len({*of, *given, *do}) < len(pairs):

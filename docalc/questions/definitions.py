@@ -1,7 +1,6 @@
 """Shows what a model states: its arcs, its tables and other mechanisms, and its data."""
 
 import itertools
-import math
 from collections.abc import Iterator, Sequence
 
 from docalc.algebra.printing import written
@@ -12,7 +11,7 @@ from docalc.limits import ROWS
 from docalc.network.entries import Entries
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.syntax.spelling import spell_name, spell_value
+from docalc.syntax.spelling import spell_name, spell_names, spell_value
 
 # The whole model is shown only as far as one cares to scroll. A variable that is asked for by name is shown in full.
 _MOST_VARIABLES = 40
@@ -53,7 +52,7 @@ def definitions_of(network: Network, names: Sequence[str]) -> Definitions:
             parts += [_table(network, name)] if _row_count(network, name) <= _MOST_ROWS else []
         elif mechanism or not (network.data or name in network.spouses or name in network.latent):
             parts.append(_table(network, name))
-        elif not any(name in dataset.variables for dataset in network.data.values()):
+        elif not network.is_in_data(name):
             notes.append(f"{spell_name(name)} has no mechanism and is in no data.")
     parts += (data.statement(network) for data in network.data.values() if not set(names).isdisjoint(data.variables))
     return Definitions(parts=tuple(parts), notes=tuple(notes))
@@ -69,15 +68,15 @@ def _structure(network: Network, names: Sequence[str]) -> Iterator[str]:
         elif is_alone:
             yield f"var {spell_name(name)}"
     if latent := [name for name in names if name in network.latent]:
-        yield f"latent {', '.join(map(spell_name, latent))}"
+        yield f"latent {spell_names(latent)}"
     for name in names:
         if parents := network.parents(name):
-            yield f"{', '.join(map(spell_name, parents))} -> {spell_name(name)}"
+            yield f"{spell_names(parents)} -> {spell_name(name)}"
     yield from (f"{spell_name(a)} <-> {spell_name(b)}" for a, b in network.bidirected() if a in names or b in names)
 
 
 def _row_count(network: Network, name: str) -> int:
-    return math.prod(len(network.domain(parent)) for parent in network.parents(name))
+    return network.size(network.parents(name))
 
 
 def _table(network: Network, name: str) -> ConditionalTable:

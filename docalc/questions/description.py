@@ -3,17 +3,12 @@
 import itertools
 
 from docalc.answers.base import Description
-from docalc.errors import listed
+from docalc.errors import counted, listed
 from docalc.network.entries import Entries
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 
 _MOST_VARIABLES = 40
-
-
-def counted(count: int, noun: str) -> str:
-    """`1 arc`, `2 arcs`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def describe(network: Network) -> Description:
@@ -45,7 +40,7 @@ def describe(network: Network) -> Description:
 def _row(network: Network, name: str) -> tuple[str, str, str, str]:
     mechanism = network.variables[name].mechanism
     if mechanism is None:
-        kind = "data" if any(name in dataset.variables for dataset in network.data.values()) else "not stated"
+        kind = "data" if network.is_in_data(name) else "not stated"
     else:
         kind = "table" if isinstance(mechanism, Entries) else mechanism.statement(name, Writer(network))
     return (

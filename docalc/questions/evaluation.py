@@ -1,9 +1,7 @@
 """Works out a quantity: arithmetic, sums and tables over probabilities, each by the route that it needs."""
 
 import bisect
-import itertools
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -27,7 +25,9 @@ from docalc.network.expressions import (
     Var,
     Where,
     conjuncts,
+    count_fillings,
     filled,
+    fillings,
     free_slots,
     operation,
     parts,
@@ -35,7 +35,7 @@ from docalc.network.expressions import (
 )
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.questions.interventions import assumed_arcs, depends_on_hidden, states, ways
+from docalc.questions.interventions import assumed_arcs, depends_on_hidden, ways
 
 Slots = Mapping[Slot, Value]
 Kept = TypeVar("Kept")
@@ -54,7 +54,7 @@ class Evaluator:
         network.require_settled()
         self.network = network
         self._notes: dict[str, None] = {}
-        self._kept: dict[Any, Any] = {}
+        self._kept: dict[Hashable, Any] = {}
         self._open_sums = 0
 
     @property
@@ -67,14 +67,14 @@ class Evaluator:
         if sentence:
             self._notes[sentence] = None
 
-    def kept(self, key: Any, work: Callable[[], Kept]) -> Kept:
+    def kept(self, key: Hashable, work: Callable[[], Kept]) -> Kept:
         """The result of some work, done once for all the cells of a table or a sum."""
         if key not in self._kept:
             self._kept[key] = work()
         result: Kept = self._kept[key]
         return result
 
-    def _about(self, chance: Chance, key: Any, work: Callable[[], Kept]) -> Kept:
+    def _about(self, chance: Chance, key: Hashable, work: Callable[[], Kept]) -> Kept:
         """Like `kept`, for this very term, which spares hashing it. It is kept too, so its id stays its own."""
         if (known := self._kept.get((id(chance), key))) is None:
             known = self._kept[id(chance), key] = work(), chance
@@ -84,12 +84,12 @@ class Evaluator:
     def cells(self, *quantities: Expr) -> Iterator[dict[Slot, Value]]:
         """Each way to fill the quantities' free slots; one empty way if they have none."""
         slots = tuple(dict.fromkeys(slot for quantity in quantities for slot in free_slots(quantity)))
-        size = math.prod(len(slot.domain) for slot in slots)
+        size = count_fillings(slots)
         ROWS.check(size * max(map(_repeats, quantities)), "This table or sum", "Fix some variables to one value.")
-        for done, values in enumerate(itertools.product(*(slot.domain.values for slot in slots))):
+        for done, cell in enumerate(fillings(slots)):
             if done:
                 progress.report(f"row {done + 1} of {size}")
-            yield dict(zip(slots, values, strict=True))
+            yield cell
 
     def result(self, quantity: Expr, slots: Slots) -> Scalar:
         """The quantity in lowest terms."""
@@ -124,11 +124,9 @@ class Evaluator:
             self._kept = kept
 
     def _sum(self, summation: Summation, slots: Slots) -> Scalar:
-        combinations = itertools.product(*(slot.domain.values for slot in summation.slots))
         self._open_sums += 1
         try:
-            fillings = (dict(zip(summation.slots, values, strict=True)) for values in combinations)
-            return total(self.value(summation.body, {**slots, **filling}) for filling in fillings)
+            return total(self.value(summation.body, {**slots, **own}) for own in fillings(summation.slots))
         finally:
             self._open_sums -= 1
 
@@ -196,7 +194,7 @@ class Evaluator:
         if depends_on_hidden(self.network, chance):
             asked = Writer(self.network).write(chance)
             raise NoNumbersError(f"{asked} depends on a hidden cause whose numbers are not stated.")
-        return posing(self.network, states(self.network, chance.do))
+        return posing(self.network, self.network.states(chance.do))
 
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
         """A probability or mean by elimination, in the factors that `pose` supplies."""
@@ -268,4 +266,4 @@ def _split_slots(chance: Chance) -> tuple[list[Slot], list[Slot]]:
 def _repeats(quantity: Expr) -> int:
     """How often the innermost sum's body is worked out."""
     inner = 1 if isinstance(quantity, Chance) else max(map(_repeats, parts(quantity)), default=1)
-    return inner * math.prod(len(slot.domain) for slot in quantity.slots) if isinstance(quantity, Summation) else inner
+    return inner * count_fillings(quantity.slots) if isinstance(quantity, Summation) else inner

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, parameters
+from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, parameters, unknowns
 from docalc.answers.values import Comparison
 from docalc.errors import DocalcError, UndefinedError, listed
 from docalc.graph.paths import Path, open_path
@@ -20,7 +20,7 @@ from docalc.network.expressions import (
 )
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.questions.evaluation import Evaluator
+from docalc.questions.evaluation import Evaluator, Slots
 
 
 def independent(
@@ -51,7 +51,7 @@ def independent(
         return Comparison(holds=False, reason="They are dependent:", values=values, notes=evaluator.notes)
     if equations:
         needed = tuple(roots for roots in equations if not any(set(other) < set(roots) for other in equations))
-        unknown = sorted({name for roots in equations for root in roots for name in parameters(root)})
+        unknown = unknowns(root for roots in equations for root in roots)
         reason = f"Not for all values of {listed(unknown, most=6)}. Apart from entries of 0 or 1, it holds only if:"
         return Comparison(holds=False, reason=reason, equations=needed, notes=evaluator.notes)
     accident = f" That is an accident of the numbers: the path {path} is open." if path else ""
@@ -70,7 +70,7 @@ def _read_graph(network: Network, joint: Chance, x: Sequence[Expr], y: Sequence[
     return True, open_path(graph, xs, ys, given | done)
 
 
-def _cells(evaluator: Evaluator, joint: Chance, product: Expr) -> Iterator[tuple[Any, Scalar, Scalar]]:
+def _cells(evaluator: Evaluator, joint: Chance, product: Expr) -> Iterator[tuple[Slots, Scalar, Scalar]]:
     """Both sides in each row whose condition is possible."""
     impossible, possible = None, False
     for cell in evaluator.cells(joint):

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from docalc.errors import DocalcError, listed
 from docalc.limits import WAYS
+from docalc.network.arcs import reached
 from docalc.network.diagrams import Diagrams
-from docalc.network.expressions import Chance, Const, Expr, conjuncts, equals, setting, variables_in
+from docalc.network.expressions import Chance, Expr, conjuncts, setting, variables_in
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 
@@ -21,26 +22,13 @@ def ways(network: Network, do: Sequence[Expr]) -> list[tuple[Expr, ...]]:
         raise DocalcError(f"do({Writer(network).listing(do)}) cannot be done: no values make it true.")
     WAYS.check(count, "This intervention", "Say which value each variable is set to.")
     return [
-        tuple(equals(str(name), network.domain(str(name)).values[state]) for name, state in way.items())
-        for way in diagrams.assignments(root)
+        tuple(network.in_state(str(name), state) for name, state in way.items()) for way in diagrams.assignments(root)
     ]
 
 
-def states(network: Network, way: Iterable[Expr]) -> dict[str, int]:
-    """The state that one of `ways` gives each variable."""
-    pairs = filter(None, map(setting, way))
-    return {x.name: network.domain(x.name).states[v.value] for x, v in pairs if isinstance(v, Const)}
-
-
 def ancestors(network: Network, names: Iterable[str], cut: Collection[str] = ()) -> list[str]:
-    """The variables and their ancestors, once the arcs into `cut` are gone."""
-    reached = dict.fromkeys(names)
-    waiting = list(reached)
-    for name in waiting:
-        new = [] if name in cut else [parent for parent in network.arcs.parents[name] if parent not in reached]
-        reached.update(dict.fromkeys(new))
-        waiting += new
-    return waiting
+    """The variables and their ancestors, once the arcs into `cut` are gone. It needs no `Graph` to be built."""
+    return reached(names, lambda name: () if name in cut else network.arcs.parents[name])
 
 
 def assumed_arcs(network: Network, chance: Chance) -> str | None:

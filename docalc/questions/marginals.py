@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 
-from docalc.algebra.scalars import Scalar, divide, parameters, sign
+from docalc.algebra.scalars import Scalar, divide, sign, unknowns
 from docalc.answers.marginals import Marginals, MostProbable
 from docalc.answers.values import Table, TableRow
 from docalc.errors import DocalcError, listed
@@ -15,11 +15,11 @@ from docalc.inference.posterior import mass, posing
 from docalc.inference.problem import Problem
 from docalc.inference.reduction import ImpossibleError
 from docalc.inference.tabled import add_tables
-from docalc.network.expressions import Chance, Const, Slot, conjuncts, equals, free_slots, is_counterfactual, setting
+from docalc.network.expressions import Chance, Const, conjuncts, free_slots, is_counterfactual, setting
 from docalc.network.mechanisms import NoisyOr
 from docalc.network.network import Network
 from docalc.questions.evaluation import Evaluator
-from docalc.questions.interventions import assumed_arcs, states, ways
+from docalc.questions.interventions import assumed_arcs, ways
 from docalc.questions.probability import evaluate
 
 _MOST_TIES = 5
@@ -79,8 +79,8 @@ def _with_ties(best: Iterator[Mapping[str, str]], chance: Scalar, notes: tuple[s
 
 def _greatest(rows: Sequence[TableRow]) -> tuple[Scalar, list[Mapping[str, str]]]:
     """A table's greatest value, and the rows that have it."""
-    if unknown := frozenset().union(*(parameters(row.exact or 0) for row in rows)):
-        raise DocalcError(f"Which is most probable depends on {listed(sorted(unknown), most=6)}. Give values first.")
+    if unknown := unknowns(row.exact or 0 for row in rows):
+        raise DocalcError(f"Which is most probable depends on {listed(unknown, most=6)}. Give values first.")
     greatest: Scalar = 0
     best: list[Mapping[str, str]] = []
     for row in rows:
@@ -105,7 +105,7 @@ def _about(network: Network, names: Sequence[str], conditions: Chance) -> Chance
     """The joint distribution of some variables under the conditions."""
     if slots := free_slots(conditions):
         raise DocalcError(f"Give {listed(slot.variable for slot in slots)} a value in the condition.")
-    return replace(conditions, of=tuple(equals(name, Slot(name, network.domain(name))) for name in names))
+    return replace(conditions, of=tuple(map(network.ranging, names)))
 
 
 def _plain_settings(network: Network, conditions: Chance) -> dict[str, int] | None:
@@ -115,7 +115,7 @@ def _plain_settings(network: Network, conditions: Chance) -> dict[str, int] | No
     if network.data or hidden or conditions.policies or is_counterfactual(conditions):
         return None
     way, *others = ways(network, conditions.do)
-    return None if others else states(network, way)
+    return None if others else network.states(way)
 
 
 def _table(network: Network, chance: Chance) -> Table:

@@ -64,6 +64,13 @@ class Picture(NamedTuple):
 Block = Line | Grid | Verbatim | Picture
 
 
+def indented(block: Block) -> Block:
+    """The block one step further in."""
+    if isinstance(block, Line):
+        return Line(*block.parts, indent=block.indent + 1, tone=block.tone)
+    return block._replace(indent=block.indent + 1)
+
+
 @singledispatch
 def layout(answer: Answer, style: Style) -> Iterable[Block]:
     """An answer's blocks, without its notes. `layouts/<topic>.py` registers those of `answers/<topic>.py`."""

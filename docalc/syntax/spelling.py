@@ -1,6 +1,7 @@
 """How names and values are written so that the language reads them back."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 RESERVED = frozenset(
@@ -21,6 +22,11 @@ def spell_name(name: str) -> str:
     """A variable's or parameter's name, in quotes if it needs them."""
     plain = _PLAIN_NAME.fullmatch(name) and name.partition("[")[0] not in RESERVED
     return name if plain else quoted(name)
+
+
+def spell_names(names: Iterable[str]) -> str:
+    """Several names, with commas."""
+    return ", ".join(map(spell_name, names))
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docalc.calculus.fusion.sources import fixed, is_within_reach
-from docalc.calculus.masks import Goal, Masks, members
+from docalc.calculus.masks import Goal, Masks
 from docalc.calculus.moves import Moves
 from docalc.formula.tree import Term, variables
 from docalc.graph import Graph
@@ -30,7 +30,7 @@ def gap(graph: Graph, masks: Masks, question: Term, sources: Sequence[Term]) -> 
     markers = _markers(graph, question, sources)
     asked, held = masks.goal(question), masks.mask(markers)
     if absent := sum(masks.reduced(asked)) & ~seen:
-        return Gap(absent=_nodes(masks, absent))
+        return Gap(absent=masks.variables(absent))
     goal = masks.reduced(Goal(asked.of, asked.given & ~held, asked.do | held))
     stronger = [Moves(masks, Goal(seen & ~do, 0, do)) for do in (masks.goal(source).do | held for source in sources)]
     foreign = [markers & variables(fixed(source.given) - set(question.given)) for source in sources]
@@ -39,7 +39,7 @@ def gap(graph: Graph, masks: Masks, question: Term, sources: Sequence[Term]) -> 
         factor = masks.reduced(Goal(district, 0, seen & ~district))
         usable = (moves for moves, other in zip(stronger, differing, strict=True) if not other & district)
         if not any(is_within_reach(moves, factor) for moves in usable):
-            return Gap(district=_nodes(masks, district))
+            return Gap(district=masks.variables(district))
     return None
 
 
@@ -53,7 +53,3 @@ def _markers(graph: Graph, question: Term, sources: Sequence[Term]) -> frozenset
     varying = variables(n for term in every for n in term.names if n.value is None or n not in term.given)
     mixed = {node for source in sources for node in variables(question.given) - variables(source.given)}
     return frozenset(node for node in marked - varying - mixed if not graph.parents(node) and not graph.spouses(node))
-
-
-def _nodes(masks: Masks, nodes: int) -> tuple[str, ...]:
-    return tuple(masks.nodes[node] for node in members(nodes))

@@ -6,7 +6,7 @@ import pkgutil
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from docalc.answers.base import Answer
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from docalc.network.expressions import Expr
     from docalc.syntax.tree import Clause
 
-Handler = TypeVar("Handler", bound=Callable[..., Any])
+    Run = Callable[[Context, Clause], Answer | None]
+    Expand = Callable[[Quantities, Clause], Expr]
 
 
 class Command(NamedTuple):
@@ -29,32 +30,40 @@ class Command(NamedTuple):
     usage: str
     summary: str
     example: str
-    run: Callable[[Context, Clause], Answer | None] | None = None
-    expand: Callable[[Quantities, Clause], Expr] | None = None
+    run: Run | None = None
+    expand: Expand | None = None
     changes_model: bool = False
 
 
 _TABLE: dict[str, Command] = {}
 
 
-def _entering(usage: str, example: str, role: str, changes_model: bool = False) -> Callable[[Handler], Handler]:
-    def enter(handler: Handler) -> Handler:
-        name, topic = usage.partition("(")[0], handler.__module__.rpartition(".")[2]
-        entry = _TABLE.get(name) or Command(name, topic, usage, " ".join((handler.__doc__ or "").split()), example)
-        _TABLE[name] = entry._replace(changes_model=changes_model, **{role: handler})  # type: ignore[arg-type]
+def _entry(usage: str, example: str, handler: Callable[..., object]) -> Command:
+    """The entry under the name that `usage` starts with. The first handler's docstring is its help."""
+    name, topic = usage.partition("(")[0], handler.__module__.rpartition(".")[2]
+    return _TABLE.get(name) or Command(name, topic, usage, " ".join((handler.__doc__ or "").split()), example)
+
+
+def command(usage: str, example: str, changes_model: bool = False) -> Callable[[Run], Run]:
+    """Enters `handler(context, arguments)` in the table."""
+
+    def enter(handler: Run) -> Run:
+        entry = _entry(usage, example, handler)
+        _TABLE[entry.name] = entry._replace(run=handler, changes_model=changes_model)
         return handler
 
     return enter
 
 
-def command(usage: str, example: str, changes_model: bool = False) -> Callable[[Handler], Handler]:
-    """Enters `handler(context, arguments)` under the name that `usage` starts with. Its docstring is its help."""
-    return _entering(usage, example, "run", changes_model)
-
-
-def quantity(usage: str, example: str) -> Callable[[Handler], Handler]:
+def quantity(usage: str, example: str) -> Callable[[Expand], Expand]:
     """Like `command`, for `handler(reader, arguments)` that gives a quantity. A name may have both."""
-    return _entering(usage, example, "expand")
+
+    def enter(handler: Expand) -> Expand:
+        entry = _entry(usage, example, handler)
+        _TABLE[entry.name] = entry._replace(expand=handler)
+        return handler
+
+    return enter
 
 
 @cache

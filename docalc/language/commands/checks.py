@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from docalc.algebra.scalars import number
 from docalc.answers.base import Answer
+from docalc.answers.values import Table, Value
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
@@ -51,8 +52,8 @@ def links_of(reader: Quantities, inside: tree.Clause) -> list[Link]:
 def _last_digit(chain: tree.Comparison, link: int) -> Fraction:
     """One unit of the last digit of the number beside a ~=."""
     for side in (chain.operands[link + 1], chain.operands[link]):
-        signed = isinstance(side, tree.Operation) and side.operator in ("+", "-")
-        if isinstance(literal := side.operands[0] if signed else side, tree.Number):  # type: ignore[union-attr]
+        literal = side.operands[0] if isinstance(side, tree.Operation) and side.operator in ("+", "-") else side
+        if isinstance(literal, tree.Number):
             digits, _, exponent = literal.text.lower().rstrip("% ").partition("e")
             places = len(digits.partition(".")[2]) + 2 * literal.text.endswith("%")
             return Fraction(number(f"1e{int(exponent or 0) - places}"))
@@ -62,7 +63,9 @@ def _last_digit(chain: tree.Comparison, link: int) -> Fraction:
 @command("exact(question)", "P(a) = 1/3^150\nexact(P(a))")
 def _exact(context: Context, inside: tree.Clause) -> Answer:
     """Prints every digit of a value or a table, however long its fractions are."""
+    from docalc.answers.marginals import Marginals, MostProbable
+
     answer = context.answer(inside)
-    if not hasattr(answer, "in_full"):
+    if not isinstance(answer, Value | Table | Marginals | MostProbable):
         raise refusal("exact takes a value or a table, as in exact(P(a | b)).", inside)
-    return replace(answer, in_full=True)  # type: ignore[call-arg]
+    return replace(answer, in_full=True)

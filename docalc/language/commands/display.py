@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from docalc.answers.base import Answer
 from docalc.language import names
@@ -59,7 +59,8 @@ def _without_target(context: Context, inside: tree.Clause) -> tuple[tree.Clause,
     if part and isinstance(last, tree.Name) and is_word(last) and (last.quoted or last.text in _SOURCES):
         is_condition = part != "items" and (not rest or last.text in context.network.variables)
         if not is_condition:
-            return inside._replace(**{part: tuple(rest)}), last  # type: ignore[arg-type]
+            shorter: dict[str, Any] = {part: tuple(rest)}
+            return inside._replace(**shorter), last
     return inside, None
 
 

@@ -37,7 +37,9 @@ def _save(context: Context, inside: tree.Clause) -> None:
     save(context.network, path, answer)
 
 
-@command('cpt(P(Y | X), "row", ...)', 'var X, Y in {a, b}\nX -> Y\ncpt(P(Y | X), "0.1 0.9", "1/3 2/3")', True)
+@command(
+    'cpt(P(Y | X), "row", ...)', 'var X, Y in {a, b}\nX -> Y\ncpt(P(Y | X), "0.1 0.9", "1/3 2/3")', changes_model=True
+)
 def _cpt(context: Context, inside: tree.Clause) -> None:
     """Gives a whole table of numbers, as a file does, so entries typed later override it. The last parent
     runs fastest."""
@@ -75,7 +77,9 @@ def _row(node: tree.Node, width: int, known: dict[str, Rational]) -> list[Ration
     return [known[word] for word in words]
 
 
-@command("roles(exposure = X, outcome = Y, adjusted = {Z})", "X -> Y\nroles(exposure = X, outcome = Y)", True)
+@command(
+    "roles(exposure = X, outcome = Y, adjusted = {Z})", "X -> Y\nroles(exposure = X, outcome = Y)", changes_model=True
+)
 def _roles(context: Context, inside: tree.Clause) -> None:
     """Says which variables a study is about, as a dagitty file does. adjustments() then needs no arguments."""
     rest, found = options(inside, (), ROLES)

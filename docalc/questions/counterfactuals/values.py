@@ -1,16 +1,17 @@
 """The value of a counterfactual, if every structural model that fits the stated mechanisms agrees on it."""
 
 from dataclasses import replace
+from functools import partial
 
 from docalc.algebra.scalars import Scalar, is_zero, total
 from docalc.errors import DocalcError, listed
 from docalc.inference.worlds import ParallelWorlds, posing_worlds
-from docalc.network.expressions import Chance, Expr, Mean, Op, Var, filled, operation, variables_in
+from docalc.network.expressions import Chance, Expr, Mean, Op, Var, filled, variables_in
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.counterfactuals.residues import means_differ
 from docalc.questions.evaluation import Evaluator, NoNumbersError, Slots
-from docalc.questions.interventions import hidden_causes, states
+from docalc.questions.interventions import hidden_causes
 
 
 class UndeterminedError(DocalcError):
@@ -46,9 +47,8 @@ def outermost(*exprs: Expr) -> tuple[Var, ...]:
 
 
 def _agreed(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
-    network, do = evaluator.network, states(evaluator.network, chance.do)
+    network, do = evaluator.network, evaluator.network.states(chance.do)
     asked = filled(chance, slots)
-    assert isinstance(asked, Chance)
     variables = outermost(*asked.of)
     hidden, open_tables = evaluator.kept(
         ("worlds", variables, asked.given, asked.do), lambda: _unstated(network, asked, variables)
@@ -56,11 +56,10 @@ def _agreed(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
     if hidden:
         raise NoNumbersError(f"{Writer(network).write(asked)} depends on a hidden cause whose numbers are not stated.")
     plain, generic = posing_worlds(network, do), posing_worlds(network, do, generic=True)
-    if open_tables:
-        # Of a table only the first cell is screened, since its cells share their exact work.
-        term = operation("and", *asked.of)
-        if evaluator.kept(("screened", chance), lambda: means_differ(plain, generic, term, asked.given)):
-            raise _undetermined(network, asked, open_tables)
+    # Of a table only the first cell is screened, since its cells share their exact work.
+    screening = partial(means_differ, plain, generic, asked.term, asked.given)
+    if open_tables and evaluator.kept(("screened", chance), screening):
+        raise _undetermined(network, asked, open_tables)
     value = evaluator.posed(plain, chance, slots)
     if open_tables:
         # An evaluator keeps results by their events, so the second model needs one of its own.
@@ -76,7 +75,7 @@ def _agreed(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
 
 def _unstated(network: Network, chance: Chance, variables: tuple[Var, ...]) -> tuple[bool, list[str]]:
     """Whether a hidden cause bears on the variables, and the tables whose couplings may."""
-    worlds = ParallelWorlds(network, states(network, chance.do), variables, chance.given)
+    worlds = ParallelWorlds(network, network.states(chance.do), variables, chance.given)
     bearing = sorted(worlds.bearing(), key=network.arcs.rank.__getitem__)
     hidden = hidden_causes(network, variables_in(chance))
     return not hidden.isdisjoint(bearing), list(filter(worlds.is_open, bearing))

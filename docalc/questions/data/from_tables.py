@@ -53,7 +53,7 @@ def _by_graph(tables: Tables, asked: Term) -> InTables:
     found = fused(graph, asked, tables.known, steps=False, letters={}) if graph.arcs or graph.bidirected else None
     if not found or found.formula is None:
         raise NotInDataError(_refusal(tables, asked, found))
-    apart = [spell_name(node) for node in sorted(variables(asked.names)) if _is_apart(graph, node)]
+    apart = [spell_name(node) for node in sorted(variables(asked.names)) if graph.is_isolated(node)]
     notes = [
         f"By the {found.name or 'graph'}: {equation(asked, found.formula)}.",
         *(found.notes if len(tables.known) > 1 else ()),
@@ -61,10 +61,6 @@ def _by_graph(tables: Tables, asked: Term) -> InTables:
         misfit(tables, graph, asked, found.formula),
     ]
     return InTables(found.formula, tuple(filter(None, notes)))
-
-
-def _is_apart(graph: Graph, node: str) -> bool:
-    return not (graph.parents(node) or graph.children(node) or graph.spouses(node))
 
 
 def _refusal(tables: Tables, asked: Term, found: Estimand | None) -> str:
@@ -82,7 +78,7 @@ def _refusal(tables: Tables, asked: Term, found: Estimand | None) -> str:
     verdict = "is not identifiable from these data" if found.identifiable is False else "was not found in these data"
     network = tables.network
     if unseen := [name for name in network.variables if name not in tables.variables and name not in network.latent]:
-        apart = [name for name in sorted(tables.variables) if _is_apart(network.graph, name)]
+        apart = [name for name in sorted(tables.variables) if network.graph.is_isolated(name)]
         misnamed = f" No arc touches {listed(apart)}: is that another name for the same thing?" if apart else ""
         reason = f"No table has {listed(unseen)}, which therefore counts as hidden.{misnamed} {reason}"
     return f"{question} {verdict}. {reason} For the range that the data leave open, ask bounds(...)."

@@ -14,7 +14,7 @@ from docalc.formula.text import text
 from docalc.formula.tree import Formula, Term, term, terms, variables
 from docalc.graph import Graph
 from docalc.questions.data.plug_in import Tables, differ
-from docalc.syntax.spelling import spell_name
+from docalc.syntax.spelling import spell_name, spell_names
 
 
 class _Claim(NamedTuple):
@@ -75,8 +75,6 @@ def _unequal(tables: Tables, longer: Term, shorter: Term) -> str | None:
 
 
 def _independence(start: Term, other: str) -> str:
-    of, given, do = (
-        ", ".join(spell_name(name.variable) for name in part) for part in (start.of, start.given, start.do)
-    )
+    of, given, do = (spell_names(name.variable for name in part) for part in (start.of, start.given, start.do))
     conditions = ", ".join(filter(None, (given, do and f"do({do})")))
     return f"{of} _||_ {spell_name(other)}{' | ' * bool(conditions)}{conditions}"

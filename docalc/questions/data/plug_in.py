@@ -5,7 +5,6 @@ values of `a` that occur, and a name is summed out as soon as no factor is left 
 """
 
 import itertools
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
@@ -52,7 +51,7 @@ class Tables:
             alike[unfixed(source), unfixed(source).free - source.free].append(source)
         found = []
         for (general, marked), group in alike.items():
-            is_whole = len(group) == math.prod(len(self.network.domain(name.variable)) for name in marked)
+            is_whole = len(group) == self.network.size(name.variable for name in marked)
             found += [general] if is_whole else group
         return found
 

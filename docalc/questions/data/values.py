@@ -30,7 +30,6 @@ from docalc.network.writing import Writer
 from docalc.questions.data.from_tables import NotInDataError, equation, in_tables
 from docalc.questions.data.plug_in import Spread, Tables
 from docalc.questions.evaluation import Evaluator, Slots
-from docalc.questions.interventions import states
 
 # How many choices of a formula's arbitrary values are tried, and how many are compared with the one that is used.
 _TRIED, _COMPARED = 1_000, 20
@@ -52,7 +51,6 @@ class Question(NamedTuple):
 def value_on_data(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
     """One probability or mean, whose `do` is plain settings."""
     asked = filled(chance, slots)
-    assert isinstance(asked, Chance)
     if asked.policies or is_counterfactual(asked):
         from docalc.questions.data.counterfactuals import counterfactual_on_data
 
@@ -136,7 +134,7 @@ def aside(evaluator: Evaluator) -> Evaluator:
 def question_of(tables: Tables, chance: Chance) -> Question:
     """The least distribution that gives a chance without slots. Only the values that tables fix are written in it."""
     network = tables.network
-    do = states(network, chance.do)
+    do = network.states(chance.do)
     given, conditions = _settled(network, chance.given, do)
     # Under a condition that ranges, the answer is a quotient whose denominator needs all values of the targets.
     is_plain = not conditions and not isinstance(chance, Mean)

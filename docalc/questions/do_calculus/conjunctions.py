@@ -26,7 +26,7 @@ from docalc.network.expressions import (
     operation,
     parts,
     setting,
-    walk,
+    variables_named,
 )
 from docalc.network.network import Network
 from docalc.network.writing import Writer
@@ -95,8 +95,7 @@ def _mean(network: Network, term: Expr, plain: Chance) -> Expr:
 
 def _stands_alone(variable: Var, plain: Chance) -> bool:
     """Whether nothing else in the question gives the variable a value, so that all its values can be treated alike."""
-    others = [part for part in walk(plain, *parts(variable)) if isinstance(part, Var)]
-    return variable.name not in {*dict(variable.world), *(n for part in others for n in (part.name, *dict(part.world)))}
+    return variable.name not in {*dict(variable.world), *variables_named(plain, *parts(variable))}
 
 
 def _probability(network: Network, chance: Chance) -> Expr:

@@ -15,7 +15,20 @@ from docalc.calculus.models import every_function, numbered, outline, random_fun
 from docalc.graph import Graph
 from docalc.limits import RANDOM_CELLS
 from docalc.network.domains import Domain
-from docalc.network.expressions import Chance, Const, Expr, Op, Summation, Var, Where, parts, variables_in, walk
+from docalc.network.expressions import (
+    Chance,
+    Const,
+    Expr,
+    Op,
+    Summation,
+    Var,
+    Where,
+    count_fillings,
+    parts,
+    variables_in,
+    variables_named,
+    walk,
+)
 from docalc.network.network import Network
 from docalc.network.parameters import Binding
 
@@ -34,7 +47,7 @@ def relevant(network: Network, claim: Expr) -> tuple[str, ...]:
     if _changes_mechanisms(claim):
         return graph.nodes
     slots = (slot.variable for part in walk(claim) if isinstance(part, Summation) for slot in part.slots)
-    return graph.sorted(graph.ancestors([*variables_in(claim), *_set_in_subscripts(claim), *slots]))
+    return graph.sorted(graph.ancestors([*variables_named(claim), *slots]))
 
 
 def random_model(
@@ -117,7 +130,7 @@ def _degree(quantity: Expr) -> int:
         case Chance():
             return 1
         case Summation(slots, body):
-            return math.prod(len(slot.domain) for slot in slots) * _degree(body)
+            return count_fillings(slots) * _degree(body)
         case Op("^", (base, Const(int(exponent)))):
             return abs(exponent) * _degree(base)
     return sum(map(_degree, parts(quantity)))

@@ -3,8 +3,6 @@
 Tables keep their noise to themselves, so the three steps would have no background to show.
 """
 
-import math
-
 from docalc.algebra.scalars import Scalar
 from docalc.answers.explanation import Chain, Step
 from docalc.calculus.counterfactuals import factorized
@@ -14,7 +12,7 @@ from docalc.formula.tree import Term, free_names, terms
 from docalc.inference.posterior import distribution, posing
 from docalc.inference.reduction import ImpossibleError
 from docalc.network.data import States
-from docalc.network.expressions import Chance, Var, equals
+from docalc.network.expressions import Chance, Var
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.data.plug_in import Spread, Tables
@@ -35,7 +33,7 @@ def by_factorization(network: Network, chance: Chance, value: Scalar) -> list[St
         return None
     if isinstance(formula, Term):
         return [Step("It is a plain intervention.", (chain(title, text(formula, {}), value=value),))]
-    sizes = (math.prod(len(network.domain(name.variable)) for name in term.names) for term in terms(formula))
+    sizes = (network.size(name.variable for name in term.names) for term in terms(formula))
     if free_names(formula) or not 0 < max(sizes, default=0) <= MOST_ROWS**2:
         return None
     split = Step("Split it into plain interventions.", (Chain((title, text(formula, {}))),))
@@ -50,7 +48,7 @@ class _Interventions(Tables):
         of, conditions = [name.variable for name in wanted.of], wanted.given + wanted.do
         for at in self.choices(conditions):
             pose = posing(network, {name.variable: at[name] for name in wanted.do})
-            seen = [equals(name.variable, network.domain(name.variable).values[at[name]]) for name in wanted.given]
+            seen = [network.in_state(name.variable, at[name]) for name in wanted.given]
             try:
                 cells = distribution(*pose(list(map(Var, of)), seen))
             except ImpossibleError:

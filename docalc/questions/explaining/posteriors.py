@@ -1,6 +1,5 @@
 """A probability or mean from mechanisms: the arcs that are cut, what drops out, the sums, and the division."""
 
-import math
 from collections.abc import Container, Iterator, Sequence
 
 from docalc.algebra.scalars import Scalar, lowest_terms, plain, total
@@ -9,7 +8,7 @@ from docalc.errors import listed
 from docalc.inference.posterior import Pose, distribution
 from docalc.network.diagrams import Diagrams, defined
 from docalc.network.domains import Value
-from docalc.network.expressions import Chance, Expr, Mean, Slot, Var, equals, operation, variables_in
+from docalc.network.expressions import Chance, Expr, Mean, Var, variables_in
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.explaining.numbers import bracketed, chain, sum_of_products
@@ -19,20 +18,15 @@ from docalc.syntax.spelling import spell_name
 _MOST_TARGET_CELLS = 64
 
 
-def term_of(chance: Chance) -> Expr:
-    """The term whose mean is asked for. A probability is the mean of its event."""
-    return chance.of[0] if isinstance(chance, Mean) else operation("and", *chance.of)
-
-
 def is_small(network: Network, names: Sequence[str]) -> bool:
     """Whether a run may keep these variables, so that their joint table can be shown."""
-    return math.prod(len(network.domain(name)) for name in names) <= _MOST_TARGET_CELLS
+    return network.size(names) <= _MOST_TARGET_CELLS
 
 
 def targets(network: Network, chance: Chance) -> tuple[Expr, ...]:
     """What a run keeps: the variables asked about or, if their table would be long, the term made of them."""
     names = variables_in(*chance.of)
-    return tuple(map(Var, names)) if names and is_small(network, names) else (term_of(chance),)
+    return tuple(map(Var, names)) if names and is_small(network, names) else (chance.term,)
 
 
 def arcs_cut(network: Network, names: Sequence[str]) -> str:
@@ -84,7 +78,7 @@ class Posterior:
         if self._run.idle or not isinstance(self._terms[0], Var):
             return None
         names = variables_in(*self._terms)
-        ranging = tuple(equals(name, Slot(name, self._network.domain(name))) for name in names)
+        ranging = tuple(map(self._network.ranging, names))
         return self._writer.write(Chance(ranging + chance.given, (), chance.do, chance.policies))
 
     def conclusion(self, chance: Chance) -> tuple[Scalar, Chain]:
@@ -97,7 +91,7 @@ class Posterior:
         found = cell[0]
         if isinstance(self._terms[0], Var):
             values, diagrams = dict(zip(self._terms, cell, strict=True)), Diagrams()
-            found = defined(diagrams.value(diagrams.of(term_of(chance), lambda v: (v, [values[v]]), {})))
+            found = defined(diagrams.value(diagrams.of(chance.term, lambda v: (v, [values[v]]), {})))
         assert not isinstance(found, str)
         return plain(found)
 

@@ -1,7 +1,6 @@
 """A quantity's worked solution: a part for each of its first few probabilities, and the arithmetic that joins them."""
 
 import itertools
-import math
 from dataclasses import replace
 
 from docalc.algebra.printing import written
@@ -11,7 +10,18 @@ from docalc.answers.explanation import Explanation, Part, Step
 from docalc.errors import UndefinedError
 from docalc.inference.posterior import Pose
 from docalc.inference.reduction import ImpossibleError
-from docalc.network.expressions import Chance, Const, Expr, Op, Summation, Where, filled, is_counterfactual
+from docalc.network.expressions import (
+    Chance,
+    Const,
+    Expr,
+    Op,
+    Summation,
+    Where,
+    count_fillings,
+    filled,
+    fillings,
+    is_counterfactual,
+)
 from docalc.network.network import Network, Widening
 from docalc.network.parameters import Binding
 from docalc.network.writing import Writer
@@ -62,7 +72,7 @@ class _Narrator(Evaluator):
             return self.kept(("told", id(quantity), *slots.items()), lambda: self._told_where(quantity, slots))
         if not isinstance(quantity, Chance):
             return super().value(quantity, slots)
-        asked = _filled(quantity, slots)
+        asked = filled(quantity, slots)
         return self.kept(("told", asked), lambda: self._told(quantity, asked, slots))
 
     def _told_where(self, where: Where, slots: Slots) -> Scalar:
@@ -100,7 +110,7 @@ class _Narrator(Evaluator):
         return list(from_data(self, way, value))
 
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
-        asked = replace(_filled(chance, slots), policies=self._open[0].policies)
+        asked = replace(filled(chance, slots), policies=self._open[0].policies)
         try:
             value = (
                 self._across_worlds(pose, asked)
@@ -151,19 +161,9 @@ class _Narrator(Evaluator):
             case Op(operator, operands):
                 inner = [self._with_numbers(operand, slots) for operand in operands]
             case Summation(over, body):
-                if math.prod(len(slot.domain) for slot in over) > MOST_ROWS:
+                if count_fillings(over) > MOST_ROWS:
                     return None
-                cells = itertools.product(*(slot.domain.values for slot in over))
-                operator, inner = (
-                    "+",
-                    [self._with_numbers(body, {**slots, **dict(zip(over, c, strict=True))}) for c in cells],
-                )
+                operator, inner = "+", [self._with_numbers(body, {**slots, **own}) for own in fillings(over)]
             case _:
                 return Const(value) if is_short(value := self.value(quantity, slots)) else None
         return None if None in inner else Op(operator, tuple(filter(None, inner)))
-
-
-def _filled(chance: Chance, slots: Slots) -> Chance:
-    asked = filled(chance, slots)
-    assert isinstance(asked, Chance)
-    return asked

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from docalc.algebra.scalars import Scalar
 from docalc.answers.explanation import Chain, Step
-from docalc.errors import listed
+from docalc.errors import counted, listed
 from docalc.inference.arithmetics import Arithmetic
 from docalc.inference.elimination import Multiply
 from docalc.inference.problem import Problem
@@ -176,7 +176,7 @@ class Retelling:
         scope, values = self._tables[number].scope, self._run.values(number)
         if values is None or len(values) > MOST_ROWS or not all(map(is_readable, values.values())):
             size = math.prod(self._run.sizes[key] for key in scope)
-            return Step(f"{sentence} The table, of {size:,} cell{'s' * (size > 1)}, is too long to show.", (equation,))
+            return Step(f"{sentence} The table, of {counted(size, 'cell')}, is too long to show.", (equation,))
         workings = {cell: self._working(number, dict(zip(scope, cell, strict=True))) for cell in values}
         complete = all(workings.values())
         chains = {cell: chain(workings[cell] if complete else None, value=values[cell]) for cell in values}

@@ -12,12 +12,12 @@ from docalc.errors import listed
 from docalc.inference.couplings import Copy
 from docalc.inference.posterior import Pose, distribution
 from docalc.network.domains import Domain, Value
-from docalc.network.expressions import Chance, Op, Slot, Var, equals, walk
+from docalc.network.expressions import Chance, Op, Var, walk
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.explaining.factorization import by_factorization
 from docalc.questions.explaining.numbers import MOST_ROWS, chain, is_readable, row, sum_of_products
-from docalc.questions.explaining.posteriors import arcs_cut, is_small, term_of
+from docalc.questions.explaining.posteriors import arcs_cut, is_small
 from docalc.syntax.spelling import spell_name
 
 Cell = tuple[Value, ...]
@@ -37,7 +37,7 @@ def across_worlds(network: Network, pose: Pose, chance: Chance) -> tuple[Scalar,
         sentence = f"{prediction} in the changed model, with the background as the evidence left it."
         last = Step(sentence, (chain(writer.write(chance), value=value),))
         return value, [Step(abduction), *_actions(network, chance), last]
-    ranging = tuple(equals(name, Slot(name, network.domain(name))) for name in kept)
+    ranging = tuple(map(network.ranging, kept))
 
     def tabled(sentence: str, heading: Chance, values: dict[Cell, Scalar]) -> Step:
         domains = list(map(network.domain, kept))
@@ -60,7 +60,7 @@ def _is_nested(chance: Chance) -> bool:
 
 def _background(network: Network, pose: Pose, chance: Chance) -> list[str]:
     """The variables without causes on which the outcome rests, other than those that are set."""
-    keys = (key for factor in pose([term_of(chance)], ())[0].factors for key in factor.scope)
+    keys = (key for factor in pose([chance.term], ())[0].factors for key in factor.scope)
     roots = {key.name for key in keys if isinstance(key, Copy) and not key.inputs and key.state is None}
     return [name for name in network.variables if name in roots]
 
@@ -68,7 +68,7 @@ def _background(network: Network, pose: Pose, chance: Chance) -> list[str]:
 def _by_background(pose: Pose, names: list[str], chance: Chance) -> tuple[dict[Cell, Scalar], dict[Cell, Scalar]]:
     """The chance of each possible background given the evidence, and the mean outcome in it."""
     strata: dict[Cell, list[tuple[Scalar, Scalar]]] = {}
-    for (*cell, outcome), p in distribution(*pose([*map(Var, names), term_of(chance)], chance.given)).items():
+    for (*cell, outcome), p in distribution(*pose([*map(Var, names), chance.term], chance.given)).items():
         if p != 0:
             strata.setdefault(tuple(cell), []).append((plain(outcome), p))
     weights = {cell: lowest_terms(total(p for _, p in pairs)) for cell, pairs in strata.items()}

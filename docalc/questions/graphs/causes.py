@@ -13,10 +13,11 @@ from docalc import progress
 from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, parameters
 from docalc.answers.causes import Dependence, IdleArcs
 from docalc.answers.values import Comparison
+from docalc.calculus.models import with_causes
 from docalc.errors import LimitError, listed
 from docalc.formats.dc import dc_text
 from docalc.graph import Graph, Nodes
-from docalc.graph.dependence import carrier, with_explicit_causes
+from docalc.graph.dependence import carrier
 from docalc.graph.paths import disjoint
 from docalc.inference.posterior import distribution, posing, probability
 from docalc.limits import ROWS
@@ -36,7 +37,7 @@ Difference = tuple[tuple[Chance, Scalar], tuple[Chance, Scalar]]
 def dependence(graph: Graph, x: Nodes, y: Nodes, given: Nodes = ()) -> Dependence:
     """A model of the graph, over Boolean variables, in which two d-connected sets are dependent."""
     x, y, given = disjoint(graph, x, y, given)
-    dag = with_explicit_causes(graph)
+    dag, _ = with_causes(graph, graph.bidirected, "U")
     if (found := carrier(dag, x, y, given)) is None:
         return Dependence(holds=False, reason="They are d-separated, so no model of this graph makes them dependent.")
     path, tree = found
@@ -126,7 +127,7 @@ def _differences(network: Network, x: str, y: str) -> Iterator[Difference]:
         return
 
     def row(states: Mapping[str, int]) -> list[tuple[Chance, Scalar]]:
-        do = tuple(equals(name, network.domain(name).values[state]) for name, state in states.items())
+        do = tuple(network.in_state(name, state) for name, state in states.items())
         chances = distribution(*posing(network, states)([Var(y)], []))
         return [(Chance((equals(y, v),), do=do), chances.get((v,), 0)) for v in reversed(network.domain(y).values)]
 

@@ -68,10 +68,8 @@ def _factors(graph: Graph, do: Set) -> Iterator[Term]:
         if part := parts.get(node):
             yield term(part, do=graph.parents_outside(part))
         elif node not in disturbed:
-            confounded = graph.spouses(node)
-            yield term(
-                [node], pillow(graph, node, frozenset(graph.order[: index + 1])) if confounded else graph.parents(node)
-            )
+            given = pillow(graph, node, frozenset(graph.order[: index + 1])) if graph.spouses(node) else None
+            yield term([node], given or graph.parents(node))
 
 
 def cut(graph: Graph, into: Nodes = (), out_of: Nodes = ()) -> Diagram:
@@ -81,8 +79,7 @@ def cut(graph: Graph, into: Nodes = (), out_of: Nodes = ()) -> Diagram:
 
 def projection(graph: Graph, onto: Nodes = ()) -> Diagram:
     """The latent projection onto some variables, by default the observed ones."""
-    kept = graph.node_set(onto)
-    return Diagram(graph=(graph.with_latent(set(graph.nodes) - kept) if kept else graph).projection())
+    return Diagram(graph=graph.projection(graph.node_set(onto)))
 
 
 def cpdag(graph: Graph) -> Diagram:

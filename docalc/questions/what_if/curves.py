@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import islice
 
 from docalc import progress
-from docalc.algebra.scalars import Rational, Scalar, approximately, parameters, plain, sign, substitute
+from docalc.algebra.scalars import Rational, Scalar, approximately, plain, sign, substitute, unknowns
 from docalc.answers.what_if import Curve, Plot
 from docalc.errors import DocalcError, UndefinedError, listed
 from docalc.formats.charts import MARKS
@@ -34,7 +34,7 @@ def plot(network: Network, read: ReadLabelled, unknown: Unknown | None, within: 
         if named:
             require_known(network, named, *(quantity for _, quantity in quantities))
         entries = entries_in(network, free.name)
-    if others := sorted(frozenset().union(*map(parameters, values)) - {free.name}):
+    if others := [name for name in unknowns(values) if name != free.name]:
         raise DocalcError(f"This also depends on {listed(others, most=6)}. Give values with `where`.")
     low, high = within
     points = tuple(plain(low + (high - low) * Fraction(step, _INTERVALS)) for step in range(_INTERVALS + 1))

@@ -12,7 +12,7 @@ from fractions import Fraction
 import numpy as np
 
 from docalc.algebra import analysis
-from docalc.algebra.scalars import Rational, Scalar, is_rational, parameter, parameters, plain, substitute
+from docalc.algebra.scalars import Rational, Scalar, is_rational, parameter, plain, substitute, unknowns
 from docalc.answers.what_if import Sensitivity, Slope
 from docalc.errors import DocalcError, listed
 from docalc.inference.gradient import gradient
@@ -24,14 +24,11 @@ from docalc.network.diagrams import defined
 from docalc.network.expressions import (
     Chance,
     Expr,
-    Mean,
     Where,
     chances_in,
-    equals,
     filled,
     free_slots,
     is_counterfactual,
-    operation,
     variables_in,
     walk,
 )
@@ -40,7 +37,7 @@ from docalc.network.mechanisms import Equation
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.evaluation import Evaluator, Slots
-from docalc.questions.interventions import ancestors, states, ways
+from docalc.questions.interventions import ancestors, ways
 from docalc.questions.probability import scalar
 
 
@@ -109,14 +106,13 @@ class _Nudging(Evaluator):
 
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
         value, asked = super().posed(pose, chance, slots), filled(chance, slots)
-        assert isinstance(asked, Chance)
         return value + parameter(self.nudges.setdefault(asked, f"\0{len(self.nudges)}"))
 
 
 def _gradient(network: Network, chance: Chance) -> tuple[dict[str, Factor], dict[str, Array], int]:
     """Like `_chained`, for one probability or mean."""
-    problem, do = Problem(network.locate), states(network, chance.do)
-    axis = problem.axis_of(chance.of[0] if isinstance(chance, Mean) else operation("and", *chance.of))
+    problem, do = Problem(network.locate), network.states(chance.do)
+    axis = problem.axis_of(chance.term)
     problem.require(chance.given)
     names = ancestors(network, variables_in(*chance.of, *chance.given), do)
     tables = add_tables(problem, network, names, do, lambda n: not isinstance(network.variables[n].mechanism, Equation))
@@ -131,7 +127,7 @@ def _gradient(network: Network, chance: Chance) -> tuple[dict[str, Factor], dict
 
 
 def _not_rational(what: str, values: Sequence[Scalar]) -> DocalcError:
-    names = sorted(frozenset().union(*map(parameters, values)))
+    names = unknowns(values)
     mend = f"Give {listed(names, most=6)} a value with `where`, or use" if names else "For one entry, use"
     return DocalcError(f"{what} must be rational numbers for this. {mend} derivative(quantity, entry).")
 
@@ -152,5 +148,5 @@ def _slopes(network: Network, table: Factor, alone: Array) -> Iterator[tuple[Rat
 
 
 def _entry(network: Network, table: Factor, cell: tuple[int, ...]) -> Chance:
-    *given, own = (equals(str(v), network.domain(str(v)).values[s]) for v, s in zip(table.scope, cell, strict=True))
+    *given, own = (network.in_state(str(v), s) for v, s in zip(table.scope, cell, strict=True))
     return Chance((own,), tuple(given))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from docalc.algebra.analysis import linear_roots
 from docalc.algebra.roots import Root, Univariate, as_quotient, roots_within
-from docalc.algebra.scalars import Scalar, lowest_terms, parameters, plain, sign
+from docalc.algebra.scalars import Scalar, lowest_terms, plain, sign, unknowns
 from docalc.answers.what_if import Interval, Point, Solutions
 from docalc.errors import DocalcError, listed
 from docalc.network.expressions import RELATIONS, Expr, Op, free_slots
@@ -105,7 +105,7 @@ def _in_other_terms(
     links: Sequence[Link], differences: list[Scalar], free: Free, within: Range, notes: tuple[str, ...]
 ) -> Solutions:
     """An equation whose coefficients hold other parameters, or numbers such as exp(1)."""
-    others = sorted(frozenset().union(*map(parameters, differences)) - {free.name})
+    others = [name for name in unknowns(differences) if name != free.name]
     is_equation = [link.relation for link in links] == ["="]
     roots = linear_roots(differences[0], free.name) if is_equation else None
     if roots is None and others:

@@ -6,7 +6,7 @@ left [0, 1]. So the evaluator here keeps all that it divided by, and the entries
 
 from collections.abc import Callable, Iterator, Sequence
 
-from docalc.algebra.scalars import Rational, Scalar, is_rational, lowest_terms, parameters, sign, substitute
+from docalc.algebra.scalars import Rational, Scalar, is_rational, lowest_terms, parameters, sign, substitute, unknowns
 from docalc.errors import DocalcError, LimitError, listed
 from docalc.network.expressions import Chance, Expr, Op
 from docalc.network.network import Network
@@ -86,7 +86,7 @@ def has_value_at(network: Network, read: Callable[[], Sequence[Expr]], binding: 
 
 def the_only_parameter(values: Sequence[Scalar], usage: str) -> Free:
     """The unknown of a question that names none."""
-    names = sorted(frozenset().union(*map(parameters, values)))
+    names = unknowns(values)
     if len(names) != 1:
         found = f"This depends on {listed(names, most=6)}" if names else "This depends on no parameter without a value"
         raise DocalcError(f"{found}. Name the unknown, a parameter or an entry, as in {usage}.")

@@ -4,7 +4,6 @@ When an entry changes, the others of its row keep their proportions (Chan and Da
 still sums to 1.
 """
 
-import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,18 +17,7 @@ from docalc.limits import ROWS
 from docalc.network.diagrams import Diagrams
 from docalc.network.domains import Value
 from docalc.network.entries import Assertion, Entries
-from docalc.network.expressions import (
-    Chance,
-    Const,
-    Expr,
-    Op,
-    Where,
-    equals,
-    operation,
-    parameters_in,
-    variables_in,
-    walk,
-)
+from docalc.network.expressions import Chance, Const, Expr, Op, Where, operation, parameters_in, variables_in, walk
 from docalc.network.network import Network
 from docalc.network.parameters import Binding
 from docalc.network.writing import Writer
@@ -116,9 +104,8 @@ def vary(network: Network, entry: Assertion) -> list[Scalar]:
         network.notify(f"The mechanism of {name} is now a table, at the present values of its parameters.")
     was = list(dict.fromkeys(row[value] for _, row in inside))
     before = listed(map(written, was), "or", most=4)
-    network.notify(
-        f"{entry.left_side(Writer(network), value)} was {before}. The rest of its row follows in proportion."
-    )
+    asked = entry.left_side(Writer(network), value)
+    network.notify(f"{asked} was {before}. The rest of its row follows in proportion.")
     return was
 
 
@@ -145,13 +132,12 @@ def _rows(network: Network, name: str, condition: Sequence[Expr]) -> tuple[list[
     """The rows of a variable's table that fit a condition, and the others."""
     values, entries = network.domain(name).values, table(network, name)
     ROWS.check(entries.size // len(values), f"The table of {name}", "Give its mechanism a parameter instead.")
-    settings = ([equals(parent, value) for value in network.domain(parent).values] for parent in network.parents(name))
+    conditions = network.assignments(network.parents(name))
     inside: list[_Row] = []
     outside: list[_Row] = []
-    for given, row in zip(itertools.product(*settings), entries.reshape(-1, len(values)), strict=True):
-        (inside if _fits(network, (*given, *condition)) else outside).append(
-            (given, dict(zip(values, row, strict=True)))
-        )
+    for given, row in zip(conditions, entries.reshape(-1, len(values)), strict=True):
+        side = inside if _fits(network, (*given, *condition)) else outside
+        side.append((given, dict(zip(values, row, strict=True))))
     if not inside:
         raise DocalcError("No row fits this condition: it is never true.")
     return inside, outside

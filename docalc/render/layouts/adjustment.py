@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from docalc.answers.adjustment import Adjustment, Criterion, Finding, Instruments, Sets
+from docalc.errors import counted
 from docalc.render.blocks import Block, Line, Style, fields, layout
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
-from docalc.render.layouts.lists import braces, counted, cut_notice, heading
 from docalc.render.layouts.separation import path_blocks, path_fields
 from docalc.render.mathematics import code
+from docalc.render.phrases import braces, cut_notice, heading
 from docalc.syntax.spelling import spell_name
 
 _MEANINGS = {

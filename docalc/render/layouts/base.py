@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docalc.answers.base import Description, Verdict
 from docalc.render.blocks import Block, Grid, Line, Style, Tone, fields, layout
-from docalc.render.mathematics import code
+from docalc.render.phrases import heading
 
 _OUTCOMES: dict[bool | None, tuple[str, Tone]] = {
     True: ("true", "good"),
@@ -17,7 +17,7 @@ _OUTCOMES: dict[bool | None, tuple[str, Tone]] = {
 def verdict_blocks(verdict: Verdict, style: Style) -> Iterator[Block]:
     """The claim, whether it holds, and why. Every kind of verdict starts with these."""
     word, tone = _OUTCOMES[verdict.holds]
-    yield (Line(code(verdict.question, style), f": {word}", tone=tone) if verdict.question else Line(word, tone=tone))
+    yield heading(verdict, style, word, tone)
     if verdict.reason:
         yield Line(verdict.reason, indent=1)
 

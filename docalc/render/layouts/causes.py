@@ -3,29 +3,25 @@
 from collections.abc import Iterator
 
 from docalc.answers.causes import Dependence, IdleArcs
-from docalc.answers.values import Comparison
-from docalc.errors import listed
+from docalc.errors import counted, listed
 from docalc.render.blocks import Block, Line, Style, Verbatim, fields, layout
-from docalc.render.layouts import values  # noqa: F401  It lays out a Comparison.
-from docalc.render.layouts.lists import counted, heading
 from docalc.render.layouts.separation import path_fields
+from docalc.render.layouts.values import comparison_blocks, comparison_fields
 from docalc.render.mathematics import code
+from docalc.render.phrases import heading
 from docalc.syntax.spelling import spell_name
 
 
 @layout.register
 def _dependence(answer: Dependence, style: Style) -> Iterator[Block]:
-    yield from layout.dispatch(Comparison)(answer, style)
+    yield from comparison_blocks(answer, style)
     if answer.model:
         yield Verbatim(answer.model.replace("\n\n", "\n"), indent=2)
 
 
 @fields.register
 def _dependence_fields(answer: Dependence) -> dict[str, object]:
-    return fields.dispatch(Comparison)(answer) | {
-        "path": answer.path and path_fields(answer.path),
-        "model": answer.model,
-    }
+    return comparison_fields(answer) | {"path": answer.path and path_fields(answer.path), "model": answer.model}
 
 
 def _written(arc: tuple[str, str]) -> str:

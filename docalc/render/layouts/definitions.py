@@ -6,7 +6,7 @@ from docalc.algebra.printing import written
 from docalc.answers.definitions import ConditionalTable, Definitions
 from docalc.render.blocks import Block, Grid, Inline, Line, Style, Verbatim, fields, layout
 from docalc.render.mathematics import code
-from docalc.syntax.spelling import spell_name, spell_value
+from docalc.syntax.spelling import spell_name, spell_names, spell_value
 
 
 @layout.register
@@ -17,7 +17,7 @@ def _definitions(definitions: Definitions, style: Style) -> Iterator[Block]:
 
 
 def _table(table: ConditionalTable, style: Style) -> Iterator[Block]:
-    variable, parents = spell_name(table.variable), ", ".join(map(spell_name, table.parents))
+    variable, parents = spell_name(table.variable), spell_names(table.parents)
     yield Line(code(f"P({variable} | {parents})" if parents else f"P({variable})", style))
     header: list[Inline] = [
         *table.parents,

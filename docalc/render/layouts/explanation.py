@@ -9,6 +9,7 @@ from docalc.answers.explanation import Chain, Explanation, Step
 from docalc.render import blocks_of, json_of
 from docalc.render.blocks import Block, Grid, Inline, Line, Math, Style, fields, layout
 from docalc.render.mathematics import JsonValues, Values, code
+from docalc.render.phrases import question_line
 
 _SHORT_NUMBER = 16
 
@@ -16,8 +17,7 @@ _SHORT_NUMBER = 16
 @layout.register
 def _explanation(answer: Explanation, style: Style) -> Iterator[Block]:
     numbers = count(1)
-    if answer.question:
-        yield Line(code(answer.question, style))
+    yield from question_line(answer, style)
     for title, steps in answer.parts:
         if title and len(answer.parts) > 1:
             yield Line(code(title, style), tone="title")

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from docalc.answers.identification import Combination, Equation, Estimand, GraphCheck, Obstacle, Rewrites, RuleVerdict
-from docalc.answers.values import Comparison
-from docalc.errors import listed
+from docalc.errors import counted, listed
 from docalc.formula import latex, text
 from docalc.formula.json_tree import json_tree
 from docalc.formula.letters import Letters
 from docalc.formula.tree import Formula
-from docalc.render.blocks import Block, Inline, Line, Math, Style, Verbatim, fields, layout
-from docalc.render.layouts import values  # noqa: F401 (it registers Comparison)
+from docalc.render.blocks import Block, Inline, Line, Math, Style, Verbatim, fields, indented, layout
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
 from docalc.render.layouts.separation import path_blocks, path_fields
+from docalc.render.layouts.values import comparison_blocks, comparison_fields
 from docalc.render.mathematics import code
+from docalc.render.phrases import heading
 
 _WRITERS = {Style.PLAIN: text.text, Style.UNICODE: text.unicode, Style.LATEX: latex.latex}
 _LONG_MODEL = 100
@@ -41,7 +41,7 @@ def _justification(equation: Equation, style: Style, indent: int) -> Line:
     return Line(equation.rule, *([": " if equation.condition else ", ", *ground] if ground else []), indent=indent)
 
 
-def _heading(answer: Estimand, right: Math | None, style: Style) -> Line:
+def _result(answer: Estimand, right: Math | None, style: Style) -> Line:
     asked, letters = answer.asked, answer.letters
     left = code(asked, style) if isinstance(asked, str) else formula_math(asked, letters, style)
     if right is None:
@@ -56,7 +56,7 @@ def _heading(answer: Estimand, right: Math | None, style: Style) -> Line:
 @layout.register
 def _estimand(answer: Estimand, style: Style) -> Iterator[Block]:
     formula, factorization, letters = answer.formula, answer.factorization, answer.letters
-    yield _heading(answer, None if formula is None else formula_math(formula, letters, style), style)
+    yield _result(answer, None if formula is None else formula_math(formula, letters, style), style)
     if factorization is not None and factorization != formula and (answer.steps is not None or formula is None):
         yield Line("In terms of interventions it is ", formula_math(factorization, letters, style), indent=1)
     if answer.name:
@@ -70,7 +70,7 @@ def _estimand(answer: Estimand, style: Style) -> Iterator[Block]:
 
 @layout.register
 def _combination(answer: Combination, style: Style) -> Iterator[Block]:
-    yield _heading(answer, None if answer.written_out is None else code(answer.written_out, style), style)
+    yield _result(answer, None if answer.written_out is None else code(answer.written_out, style), style)
     shown = [part for part in answer.parts if part.formula is None]
     if len(shown) > 1 or answer.identifiable is not False:
         # Two models that disagree on a part may agree on the whole.
@@ -84,13 +84,6 @@ def _combination(answer: Combination, style: Style) -> Iterator[Block]:
 def _without_witness(part: Estimand) -> Estimand:
     obstacle = part.obstacle
     return replace(part, find_obstacle=lambda: obstacle._replace(witness=None)) if obstacle else part
-
-
-def indented(block: Block) -> Block:
-    """The block one step further in."""
-    if isinstance(block, Line):
-        return Line(*block.parts, indent=block.indent + 1, tone=block.tone)
-    return block._replace(indent=block.indent + 1)
 
 
 def _obstacle(obstacle: Obstacle, letters: Letters, style: Style) -> Iterator[Block]:
@@ -183,8 +176,7 @@ def _rule_fields(verdict: RuleVerdict) -> dict[str, object]:
 @layout.register
 def _rewrites(answer: Rewrites, style: Style) -> Iterator[Block]:
     count = len(answer.equations)
-    summary = f"{count or 'no'} rewrite{'s' * (count > 1)} of one variable"
-    yield Line(code(answer.question, style), f": {summary}") if answer.question else Line(summary)
+    yield heading(answer, style, f"{counted(count, 'rewrite') if count else 'no rewrite'} of one variable")
     for equation in answer.equations:
         yield Line(_equation(equation, answer.letters, style), indent=1)
         yield _justification(equation, style, indent=2)
@@ -197,9 +189,9 @@ def _rewrites_fields(answer: Rewrites) -> dict[str, object]:
 
 @layout.register
 def _graph_check(verdict: GraphCheck, style: Style) -> Iterator[Block]:
-    heading, *rest = layout.dispatch(Comparison)(verdict, style)
+    first, *rest = comparison_blocks(verdict, style)
     grounds = [Line(ground, indent=1) for ground in verdict.grounds]
-    yield from (heading, *rest, *grounds) if verdict.holds else (heading, *grounds, *rest)
+    yield from (first, *rest, *grounds) if verdict.holds else (first, *grounds, *rest)
     if verdict.counter_model:
         yield Line("in this model of the graph:", indent=1)
         yield _model(verdict.counter_model)
@@ -208,4 +200,4 @@ def _graph_check(verdict: GraphCheck, style: Style) -> Iterator[Block]:
 @fields.register
 def _graph_check_fields(verdict: GraphCheck) -> dict[str, object]:
     own = {"grounds": list(verdict.grounds), "proved": verdict.proved, "counter_model": verdict.counter_model}
-    return fields.dispatch(Comparison)(verdict) | own
+    return comparison_fields(verdict) | own

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from docalc.answers.base import Verdict
 from docalc.answers.implications import Constraint, Implication, Implications
+from docalc.errors import counted
 from docalc.formula.json_tree import json_tree
 from docalc.render import blocks_of, json_of
-from docalc.render.blocks import Block, Inline, Line, Style, Tone, fields, layout
-from docalc.render.layouts.identification import indented
-from docalc.render.layouts.lists import counted, cut_notice, heading
+from docalc.render.blocks import Block, Inline, Line, Style, Tone, fields, indented, layout
 from docalc.render.layouts.structure import equation
 from docalc.render.mathematics import code
+from docalc.render.phrases import cut_notice, heading
 from docalc.syntax.spelling import spell_name
 
 _EXTENTS = {

@@ -7,7 +7,8 @@ from docalc.answers.marginals import Marginals, MostProbable
 from docalc.answers.values import Table, TableRow
 from docalc.render import blocks_of
 from docalc.render.blocks import Block, Grid, Line, Style, fields, layout
-from docalc.render.mathematics import JsonValues, Values, code
+from docalc.render.mathematics import JsonValues, Values
+from docalc.render.phrases import question_line
 
 
 @layout.register
@@ -31,8 +32,7 @@ def _marginals_fields(answer: Marginals) -> dict[str, object]:
 @layout.register
 def _most_probable(answer: MostProbable, style: Style) -> Iterator[Block]:
     values, count = Values([answer.probability], style, answer.in_full), len(answer.assignments)
-    if answer.question:
-        yield Line(code(answer.question, style))
+    yield from question_line(answer, style)
     yield Grid((), [(name, *(own[name] for own in answer.assignments)) for name in answer.assignments[0]], indent=1)
     tie = f"A tie between {'' if answer.complete else 'more than '}{count} assignments, one in each column. "
     lead = f"{tie}Each has" if count > 1 else "This has"

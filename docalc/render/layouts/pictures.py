@@ -6,7 +6,7 @@ from docalc.answers.pictures import Drawing
 from docalc.formats.diagram import Diagram
 from docalc.render.blocks import Block, Line, Picture, Style, Verbatim, fields, layout
 from docalc.render.mathematics import code
-from docalc.syntax.spelling import spell_name
+from docalc.syntax.spelling import spell_name, spell_names
 
 # A picture that nobody asked for must be quick to make and easy to read.
 _LARGEST_UNASKED = 120
@@ -39,8 +39,8 @@ def _in_words(diagram: Diagram, style: Style) -> Iterator[Block]:
     graph = diagram.graph
     for node in graph.order:
         if parents := graph.parents(node):
-            yield Line(code(f"{_names(parents)} -> {spell_name(node)}", style), "  (cut)" * (node in diagram.do))
-        elif not (graph.children(node) or graph.spouses(node)):
+            yield Line(code(f"{spell_names(parents)} -> {spell_name(node)}", style), "  (cut)" * (node in diagram.do))
+        elif graph.is_isolated(node):
             yield Line(code(spell_name(node), style))
     for edge in diagram.edges():
         if edge.bidirected:
@@ -48,13 +48,9 @@ def _in_words(diagram: Diagram, style: Style) -> Iterator[Block]:
             yield Line(arc, "  (cut)" * (edge.mark == "cut"))
     for title, nodes in (("Latent", graph.sorted(graph.latent)), ("Observed", diagram.given), ("Set", diagram.do)):
         if nodes:
-            yield Line(f"{title}: ", code(_names(nodes), style))
+            yield Line(f"{title}: ", code(spell_names(nodes), style))
     for path in diagram.paths:
         yield Line("Open: " if path.open else "Blocked: ", code(str(path), style))
-
-
-def _names(nodes: tuple[str, ...]) -> str:
-    return ", ".join(map(spell_name, nodes))
 
 
 @fields.register

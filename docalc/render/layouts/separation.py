@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from docalc.answers.separation import Paths, Separation
+from docalc.errors import counted
 from docalc.graph.paths import Path
 from docalc.render.blocks import Block, Line, Style, fields, layout
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
-from docalc.render.layouts.lists import counted, cut_notice, heading
 from docalc.render.mathematics import code
+from docalc.render.phrases import cut_notice, heading
 from docalc.syntax.spelling import spell_name
 
 

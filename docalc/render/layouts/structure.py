@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from docalc.answers.structure import Diagram, Districts, Equivalence, EquivalenceClass, Factorisation, Relatives
+from docalc.errors import counted
 from docalc.formula.json_tree import json_tree
 from docalc.formula.letters import Letters
 from docalc.formula.tree import Formula
@@ -11,9 +12,9 @@ from docalc.graph.statements import statements
 from docalc.render.blocks import Block, Line, Math, Style, Verbatim, fields, layout
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
 from docalc.render.layouts.identification import formula_math
-from docalc.render.layouts.lists import braces, counted, cut_notice, heading
 from docalc.render.layouts.separation import path_blocks, path_fields
 from docalc.render.mathematics import code
+from docalc.render.phrases import braces, cut_notice, heading
 
 
 @layout.register

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from docalc.algebra.scalars import Scalar, approximately, parameters
 from docalc.answers.values import Comparison, Table, Value
 from docalc.render.blocks import Block, Grid, Inline, Line, Math, Style, fields, layout
 from docalc.render.layouts.base import verdict_blocks, verdict_fields
 from docalc.render.mathematics import JsonValues, Values, code
+from docalc.render.phrases import question_line
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 
 @layout.register
@@ -35,8 +40,7 @@ def _table(table: Table, style: Style) -> Iterator[Block]:
     cells = [_cells(values, result) for result in results]
     used = [column for column in (0, 1) if any(row[column] for row in cells)]
     rows = [[*row.at.values(), *(own[column] for column in used)] for row, own in zip(table.rows, cells, strict=True)]
-    if table.question:
-        yield Line(code(table.question, style))
+    yield from question_line(table, style)
     bars = [_share(result) for result in results] if table.is_probability else []
     yield Grid([*table.variables, *[""] * len(used)], rows, bars, indent=1)
     yield from values.footnotes()
@@ -65,7 +69,8 @@ def _scalars(comparison: Comparison) -> list[Scalar]:
 
 
 @layout.register
-def _comparison(comparison: Comparison, style: Style) -> Iterator[Block]:
+def comparison_blocks(comparison: Comparison, style: Style) -> Iterator[Block]:
+    """The verdict, and the values or equations that decide it."""
     yield from verdict_blocks(comparison, style)
     values = Values(_scalars(comparison), style)
     for text, value in comparison.values:
@@ -76,9 +81,9 @@ def _comparison(comparison: Comparison, style: Style) -> Iterator[Block]:
     yield from values.footnotes()
 
 
-def _balanced(values: Values, zero: Scalar) -> Math:
+def _balanced(values: Values, zero: "Expr") -> Math:
     """`a - b = 0` as `a = b`."""
-    terms = zero.as_ordered_terms()  # type: ignore[union-attr]
+    terms = zero.as_ordered_terms()
     right = sum(-term for term in terms if term.as_coeff_Mul()[0] < 0)
     left = sum(term for term in terms if term.as_coeff_Mul()[0] > 0)
     left, right = (left, right) if parameters(left) else (right, left)
@@ -86,7 +91,8 @@ def _balanced(values: Values, zero: Scalar) -> Math:
 
 
 @fields.register
-def _comparison_fields(comparison: Comparison) -> dict[str, object]:
+def comparison_fields(comparison: Comparison) -> dict[str, object]:
+    """The fields that every verdict on numbers has."""
     values = JsonValues(_scalars(comparison))
     return verdict_fields(comparison) | {
         "values": {text: values.write(value) for text, value in comparison.values},

@@ -7,19 +7,16 @@ from docalc.algebra.scalars import parameter, plain
 from docalc.answers.what_if import Interval, Plot, Point, Sensitivity, Solutions
 from docalc.render.blocks import Block, Grid, Inline, Line, Math, Picture, Style, Verbatim, fields, layout
 from docalc.render.mathematics import JsonValues, Values, code
+from docalc.render.phrases import question_line
 
 _LONG_END = 50
 _LONG_POLYNOMIAL = 200
 
 
-def _heading(question: str, style: Style) -> list[Block]:
-    return [Line(code(question, style))] if question else []
-
-
 @layout.register
 def _solutions(answer: Solutions, style: Style) -> Iterator[Block]:
     values, unknown = Values(answer.roots, style), answer.unknown
-    yield from _heading(answer.question, style)
+    yield from question_line(answer, style)
     if not answer.roots and not answer.intervals:
         low, high = map(written, answer.within)
         yield Line("No ", code(unknown, style), f" from {low} to {high} makes this true.", indent=1)
@@ -114,7 +111,7 @@ def _sensitivity_fields(answer: Sensitivity) -> dict[str, object]:
 @layout.register
 def _plot(answer: Plot, style: Style) -> Iterator[Block]:
     chart = answer.chart
-    yield from _heading(answer.question, style)
+    yield from question_line(answer, style)
     yield Picture(
         svg=chart.svg,
         fallback=[Verbatim(chart.characters(style is Style.UNICODE), indent=1)],

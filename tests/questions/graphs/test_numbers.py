@@ -6,8 +6,9 @@ from itertools import product
 import pytest
 
 from docalc import Model
+from docalc.calculus.models import with_causes
 from docalc.formula.tree import term
-from docalc.graph.dependence import carrier, with_explicit_causes
+from docalc.graph.dependence import carrier
 from docalc.graph.statements import statements
 from docalc.questions.graphs.causes import dependence
 from docalc.questions.graphs.implications import independencies
@@ -36,7 +37,7 @@ def test_the_carrier_is_a_tree_even_where_descents_cross():
     cases = [(crossing, {"X"}, {"Y"}, {"Z"})]
     for graph, rng in random_graphs(500, most=9):
         x, y, rest = random_ends(graph, rng)
-        cases.append((with_explicit_causes(graph), x, y, some(rest, rng)))
+        cases.append((with_causes(graph, graph.bidirected, "U")[0], x, y, some(rest, rng)))
     for dag, x, y, given in cases:
         if found := carrier(dag, x, y, given):
             tree = found[1]
