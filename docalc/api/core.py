@@ -10,10 +10,11 @@ from docalc.algebra.scalars import exact
 from docalc.answers.base import Answer
 from docalc.errors import DocalcError, Source
 from docalc.language import files
+from docalc.language.clauses import only_items
 from docalc.language.events import Events as EventReader
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
-from docalc.language.scope import Scope, label_of, only_items
+from docalc.language.scope import Scope, label_of
 from docalc.network.expressions import Chance, Expr
 from docalc.network.network import Network
 from docalc.network.parameters import Binding

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from docalc.api.core import Core, Events, Parameters
 from docalc.errors import DocalcError
 from docalc.language import definitions
-from docalc.language.quantities import Quantities
-from docalc.language.scope import Scope, only_items
+from docalc.language.clauses import only_items
+from docalc.language.quantities import scalar_reader
+from docalc.language.scope import Scope
 from docalc.network.expressions import Chance, Expr, Policy, operation, variables_in
 from docalc.network.writing import Writer
 from docalc.questions.probability import calculate
@@ -76,5 +77,5 @@ class Counterfactuals(Core):
             items = only_items(clause, "a policy")
             if not all(map(definitions.is_mechanism, items)):
                 raise DocalcError("A policy is written X := ... or X ~ ...")
-            mechanisms = [definitions.mechanism(scope, item, Quantities(scope).scalar) for item in items]
+            mechanisms = [definitions.mechanism(scope, item, scalar_reader(scope)) for item in items]
         return replace(chance, policies=tuple(Policy(*pair) for pair in mechanisms))

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from docalc.answers.base import Description, Verdict
 from docalc.api.core import Core, Events, Names, Parameters
+from docalc.language.clauses import only_items
 from docalc.language.quantities import Quantities
-from docalc.language.scope import Scope, only_items
+from docalc.language.scope import Scope
 from docalc.network.expressions import Chance, Mean
 from docalc.network.writing import Writer
 from docalc.questions.probability import calculate

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from docalc.errors import listed, suggestion
 from docalc.language import names
+from docalc.language.clauses import is_word, only_items, refusal, split_conditions
 from docalc.language.events import Events
-from docalc.language.quantities import split_conditions
-from docalc.language.scope import Bare, Scope, is_word, only_items, refusal
+from docalc.language.scope import Bare, Scope
 from docalc.network.expressions import conjuncts, setting, variables_in
 from docalc.syntax import tree
 
@@ -87,6 +87,6 @@ def options(
 def one_text(inside: tree.Clause, usage: str) -> str:
     """The one word or quoted text that a command takes."""
     items = only_items(inside, usage)
-    if len(items) != 1 or not isinstance(items[0], tree.Name) or not is_word(items[0]):
+    if len(items) != 1 or not is_word(items[0]):
         raise refusal(f"One name in double quotes is needed, as in {usage}.", inside)
     return items[0].text

@@ -3,31 +3,19 @@
 import re
 from abc import ABC, abstractmethod
 
-from docalc.algebra.scalars import FUNCTIONS, is_rational, number, parameter
-from docalc.errors import DocalcError, listed, suggestion
-from docalc.language.scope import Scope, is_word, label_of, only_items, refusal
-from docalc.network.domains import Value
+from docalc.algebra.scalars import FUNCTIONS, number, parameter
+from docalc.errors import DocalcError, suggestion
+from docalc.language.clauses import is_word, only_items, refusal
+from docalc.language.scope import Scope
 from docalc.network.expressions import Const, Expr, operation
 from docalc.syntax import tree
 
 # Read as a parameter times a bracket, these would give a wrong answer in silence.
 _LACKING_FUNCTIONS = {
-    "ln",
-    "sin",
-    "cos",
-    "tan",
-    "tanh",
-    "logit",
-    "expit",
-    "logistic",
-    "sum",
-    "round",
-    "ceil",
-} | {
-    *("mod", "pow", "log2", "log10", "binomial", "choose", "factorial", "normal", "poisson", "var", "cov"),
+    *("ln", "log2", "log10", "sin", "cos", "tan", "tanh", "logit", "expit", "logistic", "sum", "round", "ceil"),
+    *("mod", "pow", "binomial", "choose", "factorial", "normal", "poisson", "var", "cov"),
     *("bernoulli", "uniform", "noisy_or", "do", "p", "pr", "prob", "e"),
 }
-
 _OTHER_WORDS = dict.fromkeys(("backdoor", "backdoors", "back_door"), " For back-door sets, use adjustments(X, Y).")
 _OTHER_WORDS |= dict.fromkeys(("dsep", "d_separated", "dseparated"), " For d-separation, write X _||_ Y | Z.")
 
@@ -95,6 +83,12 @@ class Reader(ABC):
 
     def factors_of(self, call: tree.Call) -> tuple[Expr, Expr]:
         """The parameter and the bracket of `p(1 - p)`."""
+        self._require_product(call)
+        word = tree.Name(call.name, call.span._replace(end=call.span.start + len(call.name)))
+        return self.numeric(word), self.numeric(call.inside.items[0])
+
+    def _require_product(self, call: tree.Call) -> None:
+        """Refuses a call that is more likely meant for a command or a function."""
         name, inside = call.name, call.inside
         near = suggestion(name, self.callables())
         suspect = bool(near) or (name.casefold() in _LACKING_FUNCTIONS and name not in ("p", "e"))
@@ -104,8 +98,6 @@ class Reader(ABC):
             hint = " A probability is written P(...)." if name.casefold() in ("p", "pr", "prob") else near
             product = f" For a product, write {name}*(...)." if len(inside.items) == 1 and not inside.parts else ""
             raise refusal(f"There is no command or function {name} here.{hint}{product}", call)
-        word = tree.Name(name, call.span._replace(end=call.span.start + len(name)))
-        return self.numeric(word), self.numeric(inside.items[0])
 
     def callables(self) -> list[str]:
         """The names that a misspelt call may have meant."""
@@ -144,11 +136,11 @@ class Reader(ABC):
     def parameter(self, name: str) -> Expr:
         """A parameter: by name in a definition, and by its value, if it has one, in a question."""
         if name not in self.network.parameters:
-            self._question_new(name)
+            self._require_no_slip(name)
         values = self.network.values
         return Const(values[name] if name in values and not self.scope.defining else parameter(name))
 
-    def _question_new(self, name: str) -> None:
+    def _require_no_slip(self, name: str) -> None:
         """Stops a new parameter that is more likely a sum or a product typed without its sign."""
         if summed := re.fullmatch(r"(?:sum_|[Σ∑]_?)(.+)", name):
             raise DocalcError(f"A sum is written sum_{{{summed[1]}}}, followed by what is summed.")
@@ -179,54 +171,3 @@ def divides_by_sum(node: tree.Node) -> bool:
         and node.operators[-1] == "/"
         and isinstance(node.operands[-1], tree.Summation)
     )
-
-
-class Constants(Reader):
-    """What must be known at once: an index, the end of a range, a member of a set."""
-
-    def leaf(self, node: tree.Node) -> Expr:
-        if isinstance(node, tree.Name) and not (node.primes or node.subscript):
-            name = full_name(self.scope, node)
-            if is_rational(self.network.values.get(name)):
-                return Const(self.network.values[name])
-            if self.network.alike(name):
-                raise DocalcError(
-                    f"An index is a whole number, and {name} is a variable. Means do not nest: "
-                    "a variance is E[X^2] - E[X]^2."
-                )
-            counters = f" The counters here are {listed(self.scope.counters)}." if self.scope.counters else ""
-            raise DocalcError(f"{name} has no value here. Use it inside `for {name} in 1..5 {{ ... }}`.{counters}")
-        if isinstance(node, tree.Operation) and node.operator in (":", ".."):
-            raise DocalcError("A range cannot stand here. List each one, as in umbrella[1], umbrella[2].")
-        raise DocalcError("A plain number is needed here.")
-
-    def value(self, node: tree.Node) -> Value:
-        """A number, or a counter's label."""
-        expr = self.read(node)
-        assert isinstance(expr, Const)
-        value: Value = expr.value
-        return value
-
-    def whole(self, node: tree.Node) -> int:
-        """A whole number."""
-        value = self.value(node)
-        if not isinstance(value, int):
-            raise refusal(f"A whole number is needed here, not {label_of(value)}.", node)
-        return value
-
-
-def full_name(scope: Scope, name: tree.Name) -> str:
-    """A name with its index worked out: `Rain[t-1]` is `Rain[2]` when t is 3."""
-    if name.brackets is None:
-        stem, _, end = name.text.rpartition("_")
-        if stem and end in scope.counters and not name.quoted:
-            raise refusal(f"{name.text} would be one name in every round of the loop. Write {stem}[{end}].", name)
-        return name.text
-    indices = only_items(name.brackets, "an index")
-    if not indices:
-        raise refusal(f"{name.text}[] stands only in `var`. Give an index.", name)
-    if len(indices) == 1 and isinstance(word := indices[0], tree.Name) and is_word(word):
-        as_label = f"{name.text}[{word.text}]"
-        if word.quoted or (word.text not in scope.counters and scope.network.alike(as_label)):
-            return as_label
-    return f"{name.text}[{', '.join(label_of(Constants(scope).value(index)) for index in indices)}]"

@@ -8,10 +8,11 @@ from docalc.formats.cases import from_csv
 from docalc.formats.reading import read_text
 from docalc.language import names
 from docalc.language.arguments import one_text
+from docalc.language.clauses import only_items, refusal, split_conditions
 from docalc.language.columns import Heading, add, add_cases, dataset
 from docalc.language.interpreter import Context
-from docalc.language.quantities import Quantities, split_conditions
-from docalc.language.scope import Scope, only_items, refusal
+from docalc.language.quantities import Quantities
+from docalc.language.scope import Scope
 from docalc.network.network import Network
 from docalc.syntax import tree
 

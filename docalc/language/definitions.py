@@ -6,8 +6,9 @@ from typing import TypeGuard
 from docalc.algebra.scalars import Scalar
 from docalc.errors import DocalcError, listed, suggestion
 from docalc.language import names
+from docalc.language.clauses import inside_of, is_word, only_items, refusal
 from docalc.language.events import Events
-from docalc.language.scope import Bare, Scope, is_word, only_items, refusal
+from docalc.language.scope import Bare, Scope
 from docalc.network.diagrams import Diagrams, defined
 from docalc.network.entries import Assertion
 from docalc.network.expressions import Const, Expr, free_slots, setting, variables_in
@@ -18,11 +19,15 @@ from docalc.syntax.spelling import spell_name, spell_value
 ReadScalar = Callable[[tree.Node], Scalar]
 
 _DISTRIBUTIONS = ("bernoulli", "noisy_or", "uniform")
+_ONE_VARIABLE = (
+    "An entry gives the chance of one value of one variable. "
+    "State a joint table as P(a) and P(b | a), or with data(A, B) { ... }."
+)
 
 
 def is_entry(node: tree.Node) -> TypeGuard[tree.Comparison]:
     """Whether the node is `P(...) = ...`."""
-    return isinstance(node, tree.Comparison) and node.operators == ("=",) and _inside(node.operands[0]) is not None
+    return isinstance(node, tree.Comparison) and node.operators == ("=",) and bool(inside_of(node.operands[0]))
 
 
 def is_mechanism(node: tree.Node) -> TypeGuard[tree.Operation]:
@@ -30,17 +35,10 @@ def is_mechanism(node: tree.Node) -> TypeGuard[tree.Operation]:
     return isinstance(node, tree.Operation) and node.operator in (":=", "~")
 
 
-def _inside(node: tree.Node) -> tree.Clause | None:
-    match node:
-        case tree.Call("P" | "Pr", inside) | tree.Name("P" | "Pr", _, False, tree.Clause() as inside, 0, ()):
-            return inside
-    return None
-
-
 def assertion(scope: Scope, entry: tree.Comparison, read_scalar: ReadScalar) -> Assertion:
     """What an entry or a row states."""
     left, right = entry.operands
-    inside = _inside(left)
+    inside = inside_of(left)
     assert inside is not None
     targets = only_items(inside, "an entry", ("|",))
     if len(targets) != 1:
@@ -52,12 +50,6 @@ def assertion(scope: Scope, entry: tree.Comparison, read_scalar: ReadScalar) -> 
         return Assertion(name, _condition(events, name, inside), chances)
     name, value = _one_value(scope, events.event(targets[0]), targets[0])
     return Assertion(name, _condition(events, name, inside), {value: read_scalar(right)})
-
-
-_ONE_VARIABLE = (
-    "An entry gives the chance of one value of one variable. "
-    "State a joint table as P(a) and P(b | a), or with data(A, B) { ... }."
-)
 
 
 def _row_variable(scope: Scope, target: tree.Node, row: tree.Row) -> str:
@@ -140,7 +132,7 @@ def _distribution(events: Events, node: tree.Node, read_scalar: ReadScalar) -> M
     if isinstance(node, tree.Call):
         kind, arguments = node.name, only_items(node.inside, f"{node.name}(...)")
     else:
-        kind, arguments = node.text if isinstance(node, tree.Name) and is_word(node) else "", ()
+        kind, arguments = node.text if is_word(node) else "", ()
     match kind.casefold(), arguments:
         case "uniform", (tree.Braces() | tree.Operation("..") | tree.Number(), *_):
             raise refusal("uniform takes conditions, not values. Declare the values: var D in 1..6; D ~ uniform.", node)

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from docalc.algebra.scalars import is_rational
 from docalc.errors import DocalcError, listed
 from docalc.language import names
-from docalc.language.arithmetic import full_name
-from docalc.language.scope import Bare, is_word, label_of, only_items
+from docalc.language.clauses import is_word, only_items
+from docalc.language.constants import full_name
+from docalc.language.scope import Bare, label_of
 from docalc.language.terms import TRUTHS, Terms
 from docalc.network.domains import BOOLEAN
 from docalc.network.expressions import CONNECTIVES, Const, Expr, Op, Slot, Var, operation
@@ -119,7 +120,7 @@ class Events(Terms):
         subject = self.term(left)
         if isinstance(subject, Slot) and not subject.primes:
             raise DocalcError(f"The sum binds this name. For the variable, write {spell_name(subject.variable)}.")
-        if isinstance(subject, Var) and subject.world and is_word(right) and right[0] == subject.name:
+        if isinstance(subject, Var) and subject.world and is_word(right) and right.text == subject.name:
             return Op(relation, (subject, Var(subject.name)))
         if isinstance(subject, Var | Slot):
             name = subject.name if isinstance(subject, Var) else subject.variable

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from docalc import progress
 from docalc.answers.base import Answer
 from docalc.errors import DocalcError, LimitError, Source, suggestion
-from docalc.language import definitions, names, statements
+from docalc.language import bindings, definitions, names, statements
+from docalc.language.clauses import is_word, refusal
 from docalc.language.commands import commands
-from docalc.language.quantities import Quantities, is_command
-from docalc.language.scope import Scope, is_word, label_of, refusal
+from docalc.language.quantities import Quantities, is_command, scalar_reader
+from docalc.language.scope import Scope, label_of
 from docalc.limits import STATEMENTS
 from docalc.network.domains import Domain
 from docalc.network.network import Network
@@ -157,10 +158,10 @@ class Context(NamedTuple):
 
     def _answered(self, clause: tree.Clause, call: tree.Call | None) -> Answer | None:
         """Answers under the clause's `where`, and that of its command."""
-        if bindings := clause.bindings + (call.inside.bindings if call else ()):
+        if nodes := clause.bindings + (call.inside.bindings if call else ()):
             call = call and call._replace(inside=call.inside._replace(bindings=()))
             clause = clause._replace(items=(call,) if call else clause.items, bindings=())
-            with self.network.supposing(self.quantities.changes(bindings, clause)):
+            with self.network.supposing(bindings.changes(self.scope, nodes, clause, scalar_reader)):
                 return self._answered(clause, call)
         if clause.apart:
             from docalc.language.commands.separation import separation_statement
@@ -193,8 +194,3 @@ class Context(NamedTuple):
                     raise DocalcError(f"There is no command, parameter or variable {text}.{suggestion(text, known)}")
             case tree.Arithmetic((tree.Name(text) as word, *_), ("", *_)) if self._is_command_word(word):
                 raise DocalcError(f"A command takes its arguments in brackets: {commands()[text].usage}.")
-
-
-def run(network: Network, source: Source) -> Iterator[Answer]:
-    """Runs a text on a network and gives its answers, lazily."""
-    return Context(Scope(network), source).run()

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from docalc.errors import DocalcError
-from docalc.language.arithmetic import Constants, full_name
-from docalc.language.scope import Scope, is_word, label_of, only_items, refusal
+from docalc.language.clauses import is_word, only_items, refusal
+from docalc.language.constants import Constants, full_name
+from docalc.language.scope import Scope, label_of
 from docalc.limits import VALUES
 from docalc.syntax import tree
 
@@ -12,10 +13,9 @@ from docalc.syntax import tree
 def plain_name(scope: Scope, node: tree.Node) -> str:
     """The text of a node that must be just a variable's name."""
     if not isinstance(node, tree.Name) or node.primes or node.subscript:
-        hint = ' A name with other signs in it goes in double quotes: "dog-out".'
-        raise refusal(
-            f"A variable's name is needed here.{hint * isinstance(node, tree.Arithmetic | tree.Number)}", node
-        )
+        has_signs = isinstance(node, tree.Arithmetic | tree.Number)
+        hint = ' A name with other signs in it goes in double quotes: "dog-out".' if has_signs else ""
+        raise refusal(f"A variable's name is needed here.{hint}", node)
     return full_name(scope, node)
 
 
@@ -65,7 +65,7 @@ def members(braces: tree.Braces) -> tuple[tree.Node, ...]:
 
 def label(scope: Scope, node: tree.Node) -> str:
     """A value as it is written in a set or a table of data."""
-    if isinstance(node, tree.Name) and is_word(node) and (node.quoted or node.text not in scope.counters):
+    if is_word(node) and (node.quoted or node.text not in scope.counters):
         return node.text
     if isinstance(node, tree.Number) and node.text.replace(".", "", 1).isdecimal() and node.text[0] != ".":
         return node.text

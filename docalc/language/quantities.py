@@ -1,19 +1,19 @@
-"""Quantities: arithmetic over P( ) and E[ ], with sums and `where`."""
+"""Quantities: arithmetic over P( ) and E[ ], with sums."""
 
 from collections.abc import Iterator, Sequence
 
-from docalc.algebra.printing import written
-from docalc.algebra.scalars import Scalar, exact, parameters
-from docalc.errors import DocalcError, Span, suggestion
-from docalc.language import definitions, names
-from docalc.language.arithmetic import Reader, divides_by_sum, full_name
+from docalc.algebra.scalars import Scalar, exact
+from docalc.errors import DocalcError, Span
+from docalc.language import bindings, definitions, names
+from docalc.language.arithmetic import Reader, divides_by_sum
+from docalc.language.clauses import inside_of, only_items, refusal, split_conditions
 from docalc.language.commands import commands
+from docalc.language.constants import full_name
+from docalc.language.definitions import ReadScalar
 from docalc.language.events import Events
-from docalc.language.scope import Bare, Scope, only_items, refusal
+from docalc.language.scope import Bare, Scope
 from docalc.language.widening import widenings
 from docalc.network.expressions import Chance, Const, Expr, Mean, Policy, Summation, Where, variables_in
-from docalc.network.network import Change
-from docalc.network.parameters import Binding
 from docalc.questions.probability import scalar
 from docalc.syntax import tree
 
@@ -28,11 +28,9 @@ class Quantities(Reader):
         return [*super().callables(), *commands()]
 
     def leaf(self, node: tree.Node) -> Expr:
+        if inside := inside_of(node, ("P", "Pr", "E")):
+            return self._widened(inside, inside_of(node, ("E",)) is not None, node.span)
         match node:
-            case tree.Call("P" | "Pr" | "E" as name, inside) | tree.Name(
-                "P" | "Pr" | "E" as name, _, False, tree.Clause() as inside, 0, ()
-            ):
-                return self._widened(inside, name == "E", node.span)
             case tree.Call(name, inside) if name != "do" and (expand := commands()[name].expand):
                 return expand(self, inside)
             case tree.Call("do"):
@@ -59,7 +57,7 @@ class Quantities(Reader):
             raise refusal(f"One quantity is needed here.{hint}", clause)
         if not clause.bindings:
             return self.read(items[0])
-        changes = self.changes(clause.bindings, clause)
+        changes = bindings.changes(self.scope, clause.bindings, clause, scalar_reader)
         with self.network.supposing(changes):
             return Where(self.read(items[0]), changes)
 
@@ -103,11 +101,8 @@ class Quantities(Reader):
 
     def chance(self, inside: tree.Clause, is_mean: bool = False, span: Span | None = None) -> Chance:
         """What stands inside P( ) or E[ ]."""
-        items = only_items(
-            inside,
-            "a probability; `where` follows the closing bracket" if inside.bindings else "a probability",
-            ("|",),
-        )
+        hint = "; `where` follows the closing bracket" if inside.bindings else ""
+        items = only_items(inside, f"a probability{hint}", ("|",))
         if not items or (is_mean and len(items) > 1):
             raise refusal("E[ ] takes one term." if is_mean else "P( ) needs an event.", inside)
         events = Events(self.scope._replace(defining=False))
@@ -137,48 +132,10 @@ class Quantities(Reader):
         except DocalcError as error:
             raise error.locate(node.span) from None
 
-    def stated_chance(self, node: tree.Node) -> Scalar:
-        """The number in a definition. One that quotes the model's own probabilities cannot follow them later."""
-        value = self.scalar(node)
-        if not isinstance(node, tree.Number) and {"P", "Pr"} & set(_calls(node)):
-            if unstated := sorted(name for name in parameters(value) if name.startswith("P(")):
-                message = f"{unstated[0]} has not been stated. To tie two entries, give both the same parameter."
-                raise refusal(message, node)
-            self.network.notify(f"This is fixed at {written(value)}, whatever changes later.")
-        return value
 
-    def binding(self, node: tree.Node) -> Binding:
-        """`p = 1/3`."""
-        match node:
-            case tree.Comparison((tree.Name() as name, value), ("=",)):
-                text = names.plain_name(self.scope, name)
-                if text in self.network.variables and text not in self.network.parameters:
-                    raise refusal(
-                        f"{text} is a variable, not a parameter. To observe or set it, put it after the |.",
-                        name,
-                    )
-                return Binding(text, self.scalar(value))
-        raise refusal("A parameter is given a value as in p = 1/3.", node)
-
-    def changes(self, bindings: Sequence[tree.Node], clause: tree.Clause) -> tuple[Change, ...]:
-        """What follows `where`: values for parameters, and entries such as `P(b | a) = t`."""
-        changes: list[Change] = []
-        mentioned = set(_words(clause._replace(bindings=())))
-        for node in bindings:
-            if definitions.is_entry(node):
-                asking = self.scope._replace(defining=False)
-                changes.append(
-                    definitions.assertion(asking, node, Quantities(self.scope._replace(defining=True)).scalar)
-                )
-                mentioned.update(_words(node))
-                continue
-            changes.append(binding := self.binding(node))
-            stem = binding.name.partition("[")[0]
-            if binding.name not in self.network.parameters and stem not in mentioned:
-                near = suggestion(binding.name, self.network.parameters.names())
-                raise refusal(f"There is no parameter {binding.name} in the model or the question.{near}", node)
-            mentioned.update(_words(node))
-        return tuple(changes)
+def scalar_reader(scope: Scope) -> ReadScalar:
+    """What works out single values in a scope."""
+    return Quantities(scope).scalar
 
 
 def is_command(scope: Scope, call: tree.Call) -> bool:
@@ -187,22 +144,6 @@ def is_command(scope: Scope, call: tree.Call) -> bool:
     if name in scope.network.parameters and len(items) == 1 and isinstance(items[0], tree.Arithmetic):
         return False
     return name != "Pr" and len(name) > 1 and name in commands()
-
-
-def split_conditions(nodes: Sequence[tree.Node]) -> tuple[list[tree.Node], list[tree.Node]]:
-    """The items after a | that are observed, and those inside do( ). `and` may join them as a comma does."""
-    observed: list[tree.Node] = []
-    done: list[tree.Node] = []
-    for node in nodes:
-        joined = node.operands if isinstance(node, tree.Operation) and node.operator == "and" else (node,)
-        calls = [part for part in joined if isinstance(part, tree.Call) and part.name == "do"]
-        for call in calls:
-            if not call.inside.items:
-                raise refusal("do( ) needs something to do, as in do(X=1).", call)
-            done += only_items(call.inside, "do( )")
-        rest = tuple(part for part in joined if part not in calls)
-        observed += [tree.Operation("and", rest, node.span)] if rest and len(joined) > 1 else rest
-    return observed, done
 
 
 def generic(scope: Scope, *nodes: tree.Node | tree.Clause) -> Quantities:
@@ -223,12 +164,3 @@ def _unbound_primes(part: object, bound: frozenset[str]) -> Iterator[str]:
             yield part.text
         for inner in part:
             yield from _unbound_primes(inner, bound)
-
-
-def _calls(part: object) -> Iterator[str]:
-    return (node.name for node in tree.walk(part) if isinstance(node, tree.Call))
-
-
-def _words(part: object) -> Iterator[str]:
-    """Every name in a part of the syntax tree."""
-    return (node[0] for node in tree.walk(part) if isinstance(node, tree.Name | tree.Call))

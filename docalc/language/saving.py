@@ -7,7 +7,8 @@ from docalc.formats.dc import dc_text
 from docalc.formats.networks import graph_of, tables_of
 from docalc.formats.spreadsheets import model_sheet, sheet
 from docalc.formats.writing import format_of, replace_file, written
-from docalc.language.interpreter import run
+from docalc.language.interpreter import Context
+from docalc.language.scope import Scope
 from docalc.network.network import Network
 
 
@@ -44,7 +45,7 @@ def _require_faithful(network: Network, text: str) -> None:
     copy = Network()
     advice = "If a parameter and a variable have like names, or a parameter has a capital, rename the parameter."
     try:
-        for _ in run(copy, Source(text)):
+        for _ in Context(Scope(copy), Source(text)).run():
             pass
     except DocalcError as error:
         raise DocalcError(f"This model would not load again, so it was not saved. {error.message} {advice}") from None

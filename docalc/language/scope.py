@@ -7,11 +7,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from docalc.algebra.printing import written
-from docalc.errors import DocalcError, Span
 from docalc.network.domains import Value
 from docalc.network.expressions import Slot
 from docalc.network.network import Network
-from docalc.syntax import tree
 
 
 class Bare(Enum):
@@ -39,24 +37,6 @@ class Scope(NamedTuple):
     def slot(self, variable: str, primes: int = 0) -> Slot:
         """The slot that stands for a variable's values."""
         return Slot(variable, self.network.domain(variable), primes)
-
-
-def refusal(message: str, place: tree.Node | tree.Statement | Span) -> DocalcError:
-    """An error that points at a node."""
-    return DocalcError(message, place if isinstance(place, Span) else place.span)
-
-
-def only_items(clause: tree.Clause, where: str, allowed: tuple[str, ...] = ()) -> tuple[tree.Node, ...]:
-    """A clause's items, refused if it has other parts than those allowed."""
-    if any(clause[2:]) and (extra := sorted(clause.parts.difference(allowed))):
-        hint = " To compare with a negative, write X < -Y." if extra[0] == "->" and clause.arcs[0][0] == "<-" else ""
-        raise refusal(f"{'An arc' if extra[0] == '->' else f'`{extra[0]}`'} cannot stand in {where}.{hint}", clause)
-    return clause.items
-
-
-def is_word(node: tree.Node) -> bool:
-    """Whether a node is a name with nothing attached."""
-    return isinstance(node, tree.Name) and not (node.brackets or node.primes or node.subscript)
 
 
 def label_of(value: Value) -> str:

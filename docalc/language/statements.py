@@ -1,8 +1,13 @@
 """The statements that change a model."""
 
-from docalc.language import definitions, names
-from docalc.language.quantities import Quantities
-from docalc.language.scope import Scope, only_items, refusal
+from functools import partial
+
+from docalc.algebra.printing import written
+from docalc.algebra.scalars import Scalar, parameters
+from docalc.language import bindings, definitions, names
+from docalc.language.clauses import only_items, refusal
+from docalc.language.quantities import Quantities, scalar_reader
+from docalc.language.scope import Scope
 from docalc.network.domains import Domain
 from docalc.network.network import Network
 from docalc.syntax import tree
@@ -39,9 +44,8 @@ def mark_latent(scope: Scope, statement: tree.Latent) -> None:
 
 def let(scope: Scope, statement: tree.Let) -> None:
     """`let p = 1/3`. A value that is worked out from the model is fixed as it is now."""
-    reader = Quantities(scope)
     for node in statement.bindings:
-        binding = reader.binding(node)
+        binding = bindings.binding(scope, node, scalar_reader(scope))
         earlier = scope.network.parameters.stated.get(binding.name)
         scope.network.apply([binding])
         if earlier is not None and earlier != binding.value:
@@ -71,7 +75,7 @@ def define(scope: Scope, clause: tree.Clause) -> None:
     """An entry, a row, an equation or another mechanism. `A, B ~ uniform` defines each variable."""
     *others, last = only_items(clause, "a definition")
     scope = scope._replace(defining=True)
-    read_scalar = Quantities(scope).stated_chance
+    read_scalar = partial(_stated_chance, scope)
     if definitions.is_entry(last) and not others:
         scope.network.state(definitions.assertion(scope, last, read_scalar))
     elif definitions.is_mechanism(last) and all(isinstance(other, tree.Name) for other in others):
@@ -82,3 +86,15 @@ def define(scope: Scope, clause: tree.Clause) -> None:
         raise refusal("A decimal is written with a point, as in 0.3, and a row in square brackets.", clause)
     else:
         raise refusal("Definitions are separated by `;` or a line end, not by a comma.", clause)
+
+
+def _stated_chance(scope: Scope, node: tree.Node) -> Scalar:
+    """The number in a definition. One that quotes the model's own probabilities cannot follow them later."""
+    value = Quantities(scope).scalar(node)
+    calls = () if isinstance(node, tree.Number) else (part for part in tree.walk(node) if isinstance(part, tree.Call))
+    if any(call.name in ("P", "Pr") for call in calls):
+        if unstated := sorted(name for name in parameters(value) if name.startswith("P(")):
+            message = f"{unstated[0]} has not been stated. To tie two entries, give both the same parameter."
+            raise refusal(message, node)
+        scope.network.notify(f"This is fixed at {written(value)}, whatever changes later.")
+    return value

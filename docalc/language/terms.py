@@ -4,8 +4,10 @@ from abc import abstractmethod
 
 from docalc.errors import DocalcError, listed
 from docalc.language import names
-from docalc.language.arithmetic import Reader, full_name
-from docalc.language.scope import Bare, Scope, is_word, label_of, refusal
+from docalc.language.arithmetic import Reader
+from docalc.language.clauses import is_word, refusal
+from docalc.language.constants import full_name
+from docalc.language.scope import Bare, Scope, label_of
 from docalc.network.domains import Domain
 from docalc.network.expressions import Const, Expr, Op, Slot, Var
 from docalc.syntax import tree
@@ -125,7 +127,7 @@ class Terms(Reader):
 
     def is_counter(self, node: tree.Node) -> bool:
         """Whether the node is a loop's counter."""
-        return isinstance(node, tree.Name) and node.text in self.scope.counters and is_word(node) and not node.quoted
+        return is_word(node) and node.text in self.scope.counters and not node.quoted
 
     def is_variable(self, node: tree.Node) -> bool:
         """Whether the node names a variable, in some letter case."""
@@ -140,7 +142,7 @@ class Terms(Reader):
         """The state that a word or a number names."""
         if isinstance(node, tree.Number):
             return domain.find(node.text)
-        if not (isinstance(node, tree.Name) and is_word(node)):
+        if not is_word(node):
             return None
         if self.is_counter(node):
             return domain.find(label_of(self.scope.counters[node.text]))

@@ -1,8 +1,9 @@
 """Reads what a what-if question varies: a parameter or an entry, and its range."""
 
 from docalc.language import definitions, names
-from docalc.language.quantities import Quantities
-from docalc.language.scope import Scope, refusal
+from docalc.language.clauses import refusal
+from docalc.language.quantities import scalar_reader
+from docalc.language.scope import Scope
 from docalc.questions.what_if.validity import Range, rising
 from docalc.questions.what_if.variation import Unknown
 from docalc.syntax import tree
@@ -27,5 +28,5 @@ def unknown_in_range(scope: Scope, node: tree.Node | None) -> tuple[Unknown | No
         case None:
             return None, (0, 1)
         case tree.Operation("in", (named, tree.Operation("..", ends))):
-            return unknown(scope, named), rising(*map(Quantities(scope).scalar, ends))
+            return unknown(scope, named), rising(*map(scalar_reader(scope), ends))
     return unknown(scope, node), (0, 1)

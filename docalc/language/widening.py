@@ -9,7 +9,7 @@ from contextlib import suppress
 from docalc.algebra.scalars import is_rational
 from docalc.errors import DocalcError
 from docalc.language import names
-from docalc.language.arithmetic import Constants
+from docalc.language.constants import Constants
 from docalc.language.scope import Scope
 from docalc.network.domains import BOOLEAN
 from docalc.network.mechanisms import Equation

@@ -1,16 +1,14 @@
 """Works out a quantity: arithmetic, sums and tables over probabilities, each by the route that it needs."""
 
-import bisect
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from docalc import progress
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, product, total
 from docalc.errors import DocalcError, UndefinedError
-from docalc.inference.posterior import Distribution, Pose, distribution, is_possible, posing, probability
-from docalc.inference.reduction import ImpossibleError
+from docalc.inference.posterior import Pose, posing
 from docalc.limits import ROWS
 from docalc.network.domains import Value
 from docalc.network.expressions import (
@@ -18,33 +16,32 @@ from docalc.network.expressions import (
     Chance,
     Const,
     Expr,
-    Mean,
     Op,
     Slot,
     Summation,
-    Var,
     Where,
-    conjuncts,
     count_fillings,
     filled,
     fillings,
     free_slots,
-    operation,
     parts,
-    setting,
 )
 from docalc.network.network import Network
 from docalc.network.writing import Writer
+from docalc.questions.from_mechanisms import results, split_slots
 from docalc.questions.interventions import assumed_arcs, depends_on_hidden, ways
 
 Slots = Mapping[Slot, Value]
 Kept = TypeVar("Kept")
 
-_FEW_ADDENDS = 4
-
 
 class NoNumbersError(DocalcError):
     """The question rests on a hidden cause whose numbers are not stated, so it has at best a formula."""
+
+    @classmethod
+    def about(cls, network: Network, chance: Chance) -> Self:
+        """The refusal of one probability or mean."""
+        return cls(f"{Writer(network).write(chance)} depends on a hidden cause whose numbers are not stated.")
 
 
 class Evaluator:
@@ -192,75 +189,15 @@ class Evaluator:
 
     def _pose(self, chance: Chance) -> Pose:
         if depends_on_hidden(self.network, chance):
-            asked = Writer(self.network).write(chance)
-            raise NoNumbersError(f"{asked} depends on a hidden cause whose numbers are not stated.")
+            raise NoNumbersError.about(self.network, chance)
         return posing(self.network, self.network.states(chance.do))
 
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
         """A probability or mean by elimination, in the factors that `pose` supplies."""
-        targets, others = self._about(chance, "slots", lambda: _split_slots(chance))
+        targets, others = self._about(chance, "slots", lambda: split_slots(chance))
         fixed = {slot: slots[slot] for slot in others}
-        table = self._about(chance, tuple(fixed.values()), lambda: self._table(pose, chance, fixed))
+        table = self._about(chance, tuple(fixed.values()), lambda: results(self.network, pose, chance, fixed))
         return table.get(tuple(map(slots.__getitem__, targets)), 0)
-
-    def _table(self, pose: Pose, chance: Chance, fixed: Slots) -> Distribution:
-        """The results for all values of the targets that range, from one run."""
-        given = tuple(filled(event, fixed) for event in chance.given) if fixed else chance.given
-        ranging = tuple(filled(variable, fixed) for variable, _ in _ranging(chance))
-        rest = tuple(filled(event, fixed) for event in chance.of if not (ranging and _ranges(event)))
-        try:
-            if isinstance(chance, Mean):
-                return {(): total(_mean(pose, term, given) for term in _addends(rest[0]))}
-            if not ranging:
-                return {(): probability(pose, rest, given)}
-            if rest:
-                joint = distribution(*pose((operation("and", *rest), *ranging), given))
-                return {cell[1:]: value for cell, value in joint.items() if cell[0]}
-            return distribution(*pose(ranging, given))
-        except ImpossibleError:
-            raise self._impossible(pose, given, chance.do) from None
-
-    def _impossible(self, pose: Pose, given: Sequence[Expr], do: Sequence[Expr]) -> UndefinedError:
-        """Names the evidence, and the first part of it that cannot join the parts before it."""
-        writer, events = Writer(self.network), list(conjuncts(given))
-        after = f" after do({writer.listing(do)})" if do else ""
-        message = f"The condition is impossible: {writer.listing(events)} has probability 0{after}."
-        if len(events) > 2:
-            first = bisect.bisect_left(
-                range(len(events)), True, key=lambda n: not is_possible(pose([], events[: n + 1])[0])
-            )
-            message += f" It becomes so at {writer.write(events[min(first, len(events) - 1)])}."
-        return UndefinedError(message)
-
-
-def _mean(pose: Pose, term: Expr, given: Sequence[Expr]) -> Scalar:
-    return total(cell[0] * chance for cell, chance in distribution(*pose([term], given)).items())
-
-
-def _addends(term: Expr) -> Sequence[Expr]:
-    """A long sum's parts, whose means add up without the distribution of the whole."""
-    is_long_sum = isinstance(term, Op) and term.operator == "+" and len(term.operands) > _FEW_ADDENDS
-    return parts(term) if is_long_sum else (term,)
-
-
-def _ranging(chance: Chance) -> list[tuple[Var, Slot]]:
-    """The target's variables that take each of their values, with their slots."""
-    pairs = () if isinstance(chance, Mean) else map(setting, chance.of)
-    return [(pair[0], pair[1]) for pair in pairs if pair and isinstance(pair[1], Slot)]
-
-
-def _ranges(event: Expr) -> bool:
-    pair = setting(event)
-    return pair is not None and isinstance(pair[1], Slot)
-
-
-def _split_slots(chance: Chance) -> tuple[list[Slot], list[Slot]]:
-    """The slots of the targets that range, and the slots that must be filled before a run."""
-    targets = [slot for _, slot in _ranging(chance)]
-    others = list(chance.slots)
-    for slot in targets:
-        others.remove(slot)
-    return targets, others
 
 
 def _repeats(quantity: Expr) -> int:

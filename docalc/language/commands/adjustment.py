@@ -8,9 +8,9 @@ from docalc.answers.base import Answer
 from docalc.errors import listed
 from docalc.language import names
 from docalc.language.arguments import between, options
+from docalc.language.clauses import refusal
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
-from docalc.language.scope import refusal
 from docalc.questions.graphs.roles import roles
 from docalc.syntax import tree
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from docalc.answers.base import Answer
 from docalc.language import names
+from docalc.language.clauses import is_word, only_items, refusal
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import generic
-from docalc.language.scope import Scope, is_word, only_items, refusal
+from docalc.language.scope import Scope
 from docalc.network.expressions import Chance
 from docalc.syntax import tree
 
@@ -49,7 +50,7 @@ def _is_option(node: tree.Node) -> bool:
 
 
 def _is_the_word(node: tree.Node, word: str) -> bool:
-    return isinstance(node, tree.Name) and is_word(node) and node.text == word
+    return is_word(node) and node.text == word
 
 
 def _monotone_arcs(scope: Scope, node: tree.Node) -> Iterator[tuple[str, str, bool]]:

@@ -2,9 +2,9 @@
 
 from docalc.answers.base import Answer
 from docalc.language.arguments import between
+from docalc.language.clauses import only_items, refusal, require_nothing
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
-from docalc.language.scope import only_items, refusal
 from docalc.syntax import tree
 
 _IDLE = "A, B, C -> Y; Y := A and (B or not B) and C\n"
@@ -38,6 +38,5 @@ def _idle_arcs(context: Context, inside: tree.Clause) -> Answer:
     """Lists the arcs that do nothing: no setting of the other parents lets the parent change the child."""
     from docalc.questions.graphs.causes import idle_arcs
 
-    if only_items(inside, "idle_arcs()"):
-        raise refusal("idle_arcs() takes nothing.", inside)
+    require_nothing(inside, "idle_arcs")
     return idle_arcs(context.network)

@@ -6,10 +6,10 @@ from fractions import Fraction
 from docalc.algebra.scalars import number
 from docalc.answers.base import Answer
 from docalc.answers.values import Table, Value
+from docalc.language.clauses import only_items, refusal
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
-from docalc.language.scope import only_items, refusal
 from docalc.questions.checks import Link, check
 from docalc.questions.evaluation import NoNumbersError
 from docalc.syntax import tree

@@ -3,11 +3,12 @@
 from docalc.answers.base import Answer
 from docalc.language import names
 from docalc.language.arguments import options
+from docalc.language.clauses import only_items, refusal
 from docalc.language.commands import command, quantity
 from docalc.language.events import Events
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities
-from docalc.language.scope import Bare, only_items, refusal
+from docalc.language.scope import Bare
 from docalc.network.expressions import Expr, free_slots, variables_in
 from docalc.questions.counterfactuals.effects import EFFECTS, Request, effect, expression, usage
 from docalc.syntax import tree

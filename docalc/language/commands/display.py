@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from docalc.answers.base import Answer
 from docalc.language import names
 from docalc.language.arguments import Between, between
+from docalc.language.clauses import is_word, only_items, refusal
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
-from docalc.language.scope import is_word, only_items, refusal
 from docalc.network.expressions import Chance, Expr, Policy, variables_in
 from docalc.syntax import tree
 
@@ -54,14 +54,14 @@ def _draw(context: Context, inside: tree.Clause) -> Answer:
 
 def _without_target(context: Context, inside: tree.Clause) -> tuple[tree.Clause, tree.Name | None]:
     """The clause without the file or form that ends it, and that."""
-    part = next((part for part in ("given", "apart", "items") if getattr(inside, part)), None)
-    *rest, last = getattr(inside, part) if part else [None]
-    if part and isinstance(last, tree.Name) and is_word(last) and (last.quoted or last.text in _SOURCES):
-        is_condition = part != "items" and (not rest or last.text in context.network.variables)
-        if not is_condition:
-            shorter: dict[str, Any] = {part: tuple(rest)}
-            return inside._replace(**shorter), last
-    return inside, None
+    nodes = inside.given or inside.apart or inside.items
+    if not (nodes and is_word(last := nodes[-1]) and (last.quoted or last.text in _SOURCES)):
+        return inside, None
+    if nodes is inside.items:
+        return inside._replace(items=nodes[:-1]), last
+    if len(nodes) == 1 or last.text in context.network.variables:
+        return inside, None
+    return inside._replace(given=nodes[:-1]) if inside.given else inside._replace(apart=nodes[:-1]), last
 
 
 def _subject(context: Context, inside: tree.Clause) -> _Subject:

@@ -10,10 +10,10 @@ from docalc.errors import listed
 from docalc.formats.contents import ROLES
 from docalc.language import names
 from docalc.language.arguments import one_text, options
-from docalc.language.arithmetic import Constants
+from docalc.language.clauses import only_items, refusal
 from docalc.language.commands import command
+from docalc.language.constants import Constants
 from docalc.language.interpreter import Context
-from docalc.language.scope import only_items, refusal
 from docalc.network.entries import Entries
 from docalc.network.factors import Factor, objects
 from docalc.syntax import tree

@@ -2,10 +2,10 @@
 
 from docalc.answers.base import Answer
 from docalc.language import names
+from docalc.language.clauses import is_word, only_items, refusal
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import generic
-from docalc.language.scope import is_word, only_items, refusal
 from docalc.syntax import tree
 
 _FRONT_DOOR = "X -> M -> Y; X <-> Y\n"
@@ -31,7 +31,7 @@ def _identified(context: Context, inside: tree.Clause, name: str, steps: bool) -
         raise refusal(f"One probability is needed here, as in {name}(P(y | do(x))).", inside)
     only_items(inside, f"{name}( )", ("from",))
     quantity, sources = generic(context.scope, inside.items[0]).read(inside.items[0]), inside.sources
-    experiments = len(sources) == 1 and is_word(sources[0]) and sources[0][0] == "experiments"
+    experiments = len(sources) == 1 and is_word(sources[0]) and sources[0].text == "experiments"
     if experiments or not sources:
         return identify_any(context.network, quantity, steps, experiments)
     known = []

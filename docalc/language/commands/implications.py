@@ -4,9 +4,9 @@ from typing import get_args
 
 from docalc.answers.base import Answer
 from docalc.language.arguments import options
+from docalc.language.clauses import only_items, refusal
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
-from docalc.language.scope import only_items, refusal
 from docalc.syntax import tree
 
 

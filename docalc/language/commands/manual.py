@@ -2,9 +2,9 @@
 
 from docalc.answers.base import Answer
 from docalc.language.arguments import one_text
+from docalc.language.clauses import require_nothing
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
-from docalc.language.scope import refusal
 from docalc.network.network import Network
 from docalc.syntax import tree
 
@@ -33,6 +33,5 @@ def _tour(context: Context, inside: tree.Clause) -> Answer:
     """Works through a first problem, on a model of its own. At the prompt it goes step by step."""
     from docalc.language.sheets import sheet, tour_source
 
-    if inside.items:
-        raise refusal("tour() takes nothing.", inside)
+    require_nothing(inside, "tour")
     return sheet(Network(), tour_source())

@@ -2,9 +2,9 @@
 
 from docalc.answers.base import Answer
 from docalc.language import names
+from docalc.language.clauses import only_items
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
-from docalc.language.scope import only_items
 from docalc.network.expressions import Chance, Slot, setting
 from docalc.syntax import tree
 

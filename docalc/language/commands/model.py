@@ -3,10 +3,10 @@
 from docalc.answers.base import Answer
 from docalc.language import files
 from docalc.language.arguments import one_text
-from docalc.language.arithmetic import Constants
+from docalc.language.clauses import only_items, refusal, require_nothing
 from docalc.language.commands import command
+from docalc.language.constants import Constants
 from docalc.language.interpreter import Context
-from docalc.language.scope import only_items, refusal
 from docalc.limits import set_limit
 from docalc.questions.description import describe
 from docalc.syntax import tree
@@ -21,8 +21,7 @@ def _load(context: Context, inside: tree.Clause) -> None:
 @command("describe()", 'load("sprinkler")\ndescribe()')
 def _describe(context: Context, inside: tree.Clause) -> Answer:
     """Lists the model's variables, with their values, parents and mechanisms."""
-    if inside.items:
-        raise refusal("describe() takes nothing.", inside)
+    require_nothing(inside, "describe")
     return describe(context.network)
 
 

@@ -3,10 +3,10 @@
 from docalc.answers.base import Answer
 from docalc.language import names
 from docalc.language.arguments import between, two_sides
+from docalc.language.clauses import split_conditions
 from docalc.language.commands import command
 from docalc.language.events import Events
 from docalc.language.interpreter import Context
-from docalc.language.quantities import split_conditions
 from docalc.language.scope import Bare
 from docalc.questions.graphs.separation import paths_between, separation
 from docalc.questions.independence import independent

@@ -4,10 +4,9 @@ from docalc.answers.base import Answer
 from docalc.graph import Graph
 from docalc.language import files, names, statements
 from docalc.language.arguments import options
+from docalc.language.clauses import only_items, refusal, require_nothing, split_conditions
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
-from docalc.language.quantities import split_conditions
-from docalc.language.scope import only_items, refusal
 from docalc.network.network import Network
 from docalc.syntax import tree
 
@@ -43,8 +42,7 @@ def _districts(context: Context, inside: tree.Clause) -> Answer:
     """Lists the districts (c-components): the groups of variables that hidden common causes join."""
     from docalc.questions.graphs.structure import districts
 
-    if only_items(inside, "districts()"):
-        raise refusal("districts() takes nothing.", inside)
+    require_nothing(inside, "districts")
     return districts(context.network.graph)
 
 

@@ -7,12 +7,12 @@ from docalc.answers.base import Answer
 from docalc.answers.values import Table, Value
 from docalc.language import definitions, names
 from docalc.language.arguments import options
-from docalc.language.arithmetic import Constants
+from docalc.language.clauses import is_word, only_items, refusal
 from docalc.language.commands import command, quantity
 from docalc.language.commands.checks import links_of
+from docalc.language.constants import Constants
 from docalc.language.interpreter import Context
-from docalc.language.quantities import Quantities
-from docalc.language.scope import is_word, only_items, refusal
+from docalc.language.quantities import Quantities, scalar_reader
 from docalc.language.unknowns import unknown, unknown_in_range
 from docalc.network.expressions import Const, Expr
 from docalc.syntax import tree
@@ -27,7 +27,7 @@ def _vary(context: Context, inside: tree.Clause) -> None:
     """Changes an entry of any table, to a symbol or a number. The rest of its row follows in proportion."""
     from docalc.questions.what_if.variation import vary
 
-    read_scalar = Quantities(context.scope._replace(defining=True)).scalar
+    read_scalar = scalar_reader(context.scope._replace(defining=True))
     for item in only_items(inside, "vary(...)") or (tree.Group(inside, inside.span),):
         if not definitions.is_entry(item):
             raise refusal("An entry and its new value are needed, as in vary(P(b | a) = t).", item)
@@ -101,7 +101,7 @@ def _plot(context: Context, inside: tree.Clause) -> Answer:
         *unknown_in_range(context.scope, named),
     )
     if file := found.get("file"):
-        if not isinstance(file, tree.Name) or not is_word(file):
+        if not is_word(file):
             raise refusal('A file\'s name stands in double quotes: file = "plot.svg".', file)
         answer.save(context.path(file.text))
     return answer

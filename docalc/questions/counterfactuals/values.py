@@ -54,11 +54,11 @@ def _agreed(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
         ("worlds", variables, asked.given, asked.do), lambda: _unstated(network, asked, variables)
     )
     if hidden:
-        raise NoNumbersError(f"{Writer(network).write(asked)} depends on a hidden cause whose numbers are not stated.")
+        raise NoNumbersError.about(network, asked)
     plain, generic = posing_worlds(network, do), posing_worlds(network, do, generic=True)
     # Of a table only the first cell is screened, since its cells share their exact work.
-    screening = partial(means_differ, plain, generic, asked.term, asked.given)
-    if open_tables and evaluator.kept(("screened", chance), screening):
+    screen = partial(means_differ, plain, generic, asked.term, asked.given)
+    if open_tables and evaluator.kept(("screened", chance), screen) is True:
         raise _undetermined(network, asked, open_tables)
     value = evaluator.posed(plain, chance, slots)
     if open_tables:

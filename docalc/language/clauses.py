@@ -1,0 +1,55 @@
+"""The shapes of clauses and nodes, whatever their names mean, and the refusal of a wrong shape."""
+
+from collections.abc import Collection, Sequence
+from typing import TypeGuard
+
+from docalc.errors import DocalcError, Span
+from docalc.syntax import tree
+
+
+def refusal(message: str, place: tree.Node | tree.Statement | Span) -> DocalcError:
+    """An error that points at a node."""
+    return DocalcError(message, place if isinstance(place, Span) else place.span)
+
+
+def only_items(clause: tree.Clause, where: str, allowed: tuple[str, ...] = ()) -> tuple[tree.Node, ...]:
+    """A clause's items, refused if it has other parts than those allowed."""
+    if any(clause[2:]) and (extra := sorted(clause.parts.difference(allowed))):
+        hint = " To compare with a negative, write X < -Y." if extra[0] == "->" and clause.arcs[0][0] == "<-" else ""
+        raise refusal(f"{'An arc' if extra[0] == '->' else f'`{extra[0]}`'} cannot stand in {where}.{hint}", clause)
+    return clause.items
+
+
+def is_word(node: tree.Node) -> TypeGuard[tree.Name]:
+    """Whether a node is a name with nothing attached."""
+    return isinstance(node, tree.Name) and not (node.brackets or node.primes or node.subscript)
+
+
+def inside_of(node: tree.Node, letters: Collection[str] = ("P", "Pr")) -> tree.Clause | None:
+    """What stands in the brackets of `P(...)` or `P[...]`, if the node is that, with one of the letters."""
+    match node:
+        case tree.Call(name, inside) | tree.Name(name, _, False, tree.Clause() as inside, 0, ()) if name in letters:
+            return inside
+    return None
+
+
+def split_conditions(nodes: Sequence[tree.Node]) -> tuple[list[tree.Node], list[tree.Node]]:
+    """The items after a | that are observed, and those inside do( ). `and` may join them as a comma does."""
+    observed: list[tree.Node] = []
+    done: list[tree.Node] = []
+    for node in nodes:
+        joined = node.operands if isinstance(node, tree.Operation) and node.operator == "and" else (node,)
+        calls = [part for part in joined if isinstance(part, tree.Call) and part.name == "do"]
+        for call in calls:
+            if not call.inside.items:
+                raise refusal("do( ) needs something to do, as in do(X=1).", call)
+            done += only_items(call.inside, "do( )")
+        rest = tuple(part for part in joined if part not in calls)
+        observed += [tree.Operation("and", rest, node.span)] if rest and len(joined) > 1 else rest
+    return observed, done
+
+
+def require_nothing(inside: tree.Clause, name: str) -> None:
+    """Refuses arguments to a command that has none."""
+    if only_items(inside, f"{name}()"):
+        raise refusal(f"{name}() takes nothing.", inside)
