@@ -9,16 +9,20 @@ from typing import TYPE_CHECKING, Any
 from docalc import hooks
 
 if TYPE_CHECKING:
-    from docalc.answers.adjustment import Sets
-    from docalc.answers.base import Answer, Verdict
+    from docalc.answers.adjustment import Adjustment, Criterion, Instruments, Sets
+    from docalc.answers.base import Answer, Description, Verdict
     from docalc.answers.bounds import Bounds
+    from docalc.answers.causes import Dependence, IdleArcs
+    from docalc.answers.definitions import Definitions
     from docalc.answers.explanation import Explanation
-    from docalc.answers.identification import Estimand
+    from docalc.answers.identification import Combination, Estimand, GraphCheck, Rewrites, RuleVerdict
     from docalc.answers.implications import Implications
     from docalc.answers.marginals import Marginals, MostProbable
     from docalc.answers.pictures import Drawing
     from docalc.answers.separation import Paths, Separation
-    from docalc.answers.values import Table, Value
+    from docalc.answers.sheets import Sheet
+    from docalc.answers.structure import Diagram, Districts, Equivalence, EquivalenceClass, Factorisation, Relatives
+    from docalc.answers.values import Comparison, Table, Value
     from docalc.answers.what_if import Plot, Sensitivity, Solutions
     from docalc.api.display import draw
     from docalc.api.identification import derive, identify
@@ -32,58 +36,32 @@ if TYPE_CHECKING:
     from docalc.questions.graphs.structure import cpdag, equivalent, equivalents
 
 __version__ = "0.1.0"
+
 __all__ = [
-    "Answer",
-    "Bounds",
-    "DocalcError",
-    "Drawing",
-    "Estimand",
-    "Explanation",
-    "Graph",
-    "Implications",
-    "LimitError",
-    "Marginals",
-    "Model",
-    "MostProbable",
-    "Paths",
-    "Plot",
-    "Sensitivity",
-    "Separation",
-    "Sets",
-    "Solutions",
-    "Table",
-    "UndefinedError",
-    "Value",
-    "Verdict",
-    "adjustments",
-    "adjusts",
-    "cpdag",
-    "dependence",
-    "derive",
-    "draw",
-    "equivalent",
-    "equivalents",
-    "frontdoor",
-    "frontdoors",
-    "identify",
-    "independencies",
-    "instruments",
-    "load",
-    "separators",
-    "set_limit",
-]
+    "Adjustment", "Answer", "Bounds", "Combination", "Comparison", "Criterion", "Definitions", "Dependence",
+    "Description", "Diagram", "Districts", "DocalcError", "Drawing", "Equivalence", "EquivalenceClass", "Estimand",
+    "Explanation", "Factorisation", "Graph", "GraphCheck", "IdleArcs", "Implications", "Instruments", "LimitError",
+    "Marginals", "Model", "MostProbable", "Paths", "Plot", "Relatives", "Rewrites", "RuleVerdict", "Sensitivity",
+    "Separation", "Sets", "Sheet", "Solutions", "Table", "UndefinedError", "Value", "Verdict", "adjustments",
+    "adjusts", "cpdag", "dependence", "derive", "draw", "equivalent", "equivalents", "frontdoor", "frontdoors",
+    "identify", "independencies", "instruments", "load", "separators", "set_limit",
+]  # fmt: skip
 
 _HOMES = {
-    "answers.adjustment": "Sets",
-    "answers.base": "Answer Verdict",
+    "answers.adjustment": "Adjustment Criterion Instruments Sets",
+    "answers.base": "Answer Description Verdict",
     "answers.bounds": "Bounds",
+    "answers.causes": "Dependence IdleArcs",
+    "answers.definitions": "Definitions",
     "answers.explanation": "Explanation",
-    "answers.identification": "Estimand",
+    "answers.identification": "Combination Estimand GraphCheck Rewrites RuleVerdict",
     "answers.implications": "Implications",
     "answers.marginals": "Marginals MostProbable",
     "answers.pictures": "Drawing",
     "answers.separation": "Paths Separation",
-    "answers.values": "Table Value",
+    "answers.sheets": "Sheet",
+    "answers.structure": "Diagram Districts Equivalence EquivalenceClass Factorisation Relatives",
+    "answers.values": "Comparison Table Value",
     "answers.what_if": "Plot Sensitivity Solutions",
     "api.display": "draw",
     "api.identification": "derive identify",

@@ -1,10 +1,15 @@
+import inspect
+import pkgutil
+import re
 from fractions import Fraction
+from importlib import import_module
 
 import numpy as np
 import pytest
 import sympy
 
 import docalc
+import docalc.answers
 from docalc.language.files import examples
 
 
@@ -65,3 +70,22 @@ def test_examples_run_and_their_checks_hold(name):
     answers = list(docalc.Model().run_file(name))
     assert answers
     assert all(answer.holds for answer in answers if getattr(answer, "is_check", False))
+
+
+def test_every_answer_that_a_method_gives_is_exported():
+    annotations = (getattr(method, "__annotations__", {}) for _, method in inspect.getmembers(docalc.Model))
+    returned = {word for own in annotations for word in re.findall(r"\w+", str(own.get("return")))}
+    modules = (import_module(f"docalc.answers.{found.name}") for found in pkgutil.iter_modules(docalc.answers.__path__))
+    classes = {name for module in modules for name, own in vars(module).items() if hasattr(own, "to_json")}
+    assert {"Bounds", "Comparison"} <= returned & classes <= set(docalc.__all__)
+
+
+def test_a_policy_and_sources_are_taken_wherever_the_language_takes_them():
+    model = docalc.Model("P(z) = 1/3; X := not Z; Y := X and Z")
+    assert model.expectation("Y", policy="X := Z").exact == model.ask("E[Y | do(X := Z)]").exact == Fraction(1, 3)
+    bow = docalc.Model("X -> Y; X <-> Y")
+    assert not bow.identify("Y", do="X").identifiable
+    assert bow.identify("Y", do="X", sources="experiments").identifiable
+    for sources in [], ["experiments", "P(X, Y)"], ["1"], 5:
+        with pytest.raises(docalc.DocalcError):
+            bow.identify("Y", do="X", sources=sources)

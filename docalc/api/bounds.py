@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from docalc.api.core import Core, Parameters
+from docalc.api.core import Core, Parameters, Sources
 from docalc.errors import DocalcError
-from docalc.network.expressions import Chance
 
 if TYPE_CHECKING:
     from docalc.answers.bounds import Bounds
@@ -21,7 +20,7 @@ class Bounding(Core):
         *,
         monotone: Iterable[tuple[str, str]] = (),
         decreasing: Iterable[tuple[str, str]] = (),
-        sources: Iterable[str] | str = (),
+        sources: Sources = None,
         certificate: bool = False,
         where: Parameters = None,
     ) -> "Bounds":
@@ -35,18 +34,12 @@ class Bounding(Core):
 
         kinds = ((monotone, False), (decreasing, True))
         assumed = [Monotone(*self._cause_and_effect(pair), falling) for pairs, falling in kinds for pair in pairs]
-        texts = [sources] if isinstance(sources, str) else list(sources)
         with self._where(where):
-            named = [self._source(text) for text in texts if text != "experiments"]
-            answer = bounds(self.network, self._quantity(quantity), assumed, named, "experiments" in texts, certificate)
+            named, experiments = self._sources(sources)
+            answer = bounds(self.network, self._quantity(quantity), assumed, named, experiments, certificate)
         return replace(answer, question=f"bounds({answer.quantity})")
 
     def _cause_and_effect(self, pair: tuple[str, str]) -> tuple[str, str]:
         if len(names := self._names(pair)) != 2:
             raise DocalcError('Monotonicity is given as pairs of a cause and an effect, as in [("X", "Y")].')
         return names[0], names[1]
-
-    def _source(self, text: str) -> Chance:
-        if not isinstance(source := self._quantity(text, any_value=True), Chance):
-            raise DocalcError(f'A source is a distribution, such as "P(Y | do(X))", not {text!r}.')
-        return source

@@ -11,11 +11,12 @@ from docalc.answers.base import Answer
 from docalc.errors import DocalcError, Source
 from docalc.language import files
 from docalc.language.clauses import only_items
+from docalc.language.definitions import is_mechanism
 from docalc.language.events import Events as EventReader
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
 from docalc.language.scope import Scope, label_of
-from docalc.network.expressions import Chance, Expr
+from docalc.network.expressions import Chance, Expr, Policy
 from docalc.network.network import Network
 from docalc.network.parameters import Binding
 from docalc.syntax import tree
@@ -25,6 +26,9 @@ Events: TypeAlias = Mapping[str, object] | Iterable[str] | str
 """`{"X": value}`, where a value of None ranges; names, which all range; or events in the language."""
 Names: TypeAlias = Iterable[str] | str
 Parameters: TypeAlias = Mapping[Any, object] | None
+"""Values by a parameter's name or sympy symbol."""
+Sources: TypeAlias = Iterable[str] | str | None
+"""What follows `from`: distributions such as "P(Y | do(Z), S=1)", or the word "experiments"."""
 
 _log_notice = logging.getLogger("docalc").warning
 
@@ -110,11 +114,31 @@ class Core:
         label = str(value) if is_text else label_of(exact(value))
         return self.network.in_state(name, self.network.domain(name).state(label, name))
 
-    def _chance(self, of: Events, given: Events | None, do: Events | None) -> Chance:
+    def _chance(self, of: Events, given: Events | None, do: Events | None, policy: str | None) -> Chance:
         """P(of | do, given)."""
         if not (events := self._events(of)):
             raise DocalcError("A probability needs an event.")
-        return Chance(events, self._events(given), self._events(do))
+        return Chance(events, self._events(given), self._events(do), self._policies(policy))
+
+    def _policies(self, text: str | None) -> tuple[Policy, ...]:
+        """The mechanisms in a text such as "X := Z, W ~ uniform"."""
+        if text is None:
+            return ()
+        with self._clause(text) as clause:
+            items = only_items(clause, "a policy")
+            if not all(map(is_mechanism, items)):
+                raise DocalcError("A policy is written X := ... or X ~ ...")
+            return Quantities(Scope(self.network)).policies(items)
+
+    def _sources(self, sources: Sources) -> tuple[list[Chance], bool]:
+        """The distributions named, and whether the word "experiments" is among them."""
+        texts, named = list(_members(sources)), []
+        for text in (text for text in texts if text != "experiments"):
+            source = self._quantity(text, any_value=True) if isinstance(text, str) else None
+            if not isinstance(source, Chance):
+                raise DocalcError(f'A source is one distribution, such as "P(Y | do(Z), S=1)", not {text!r}.')
+            named.append(source)
+        return named, len(named) < len(texts)
 
     @contextmanager
     def _where(self, values: Parameters) -> Iterator[None]:

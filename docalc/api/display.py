@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
+from docalc.answers.base import Description
 from docalc.api.core import Core, Names
 from docalc.errors import DocalcError
 
@@ -18,6 +19,17 @@ if TYPE_CHECKING:
 
 class Display(Core):
     """Ways to look at a model."""
+
+    @property
+    def variables(self) -> dict[str, tuple[str, ...]]:
+        """Each variable's values."""
+        return {name: variable.domain.labels for name, variable in self.network.variables.items()}
+
+    def describe(self) -> Description:
+        """The model in brief."""
+        from docalc.questions.description import describe
+
+        return describe(self.network)
 
     def show(self, *variables: str) -> Definitions:
         """The model's arcs, tables, equations and data, or the tables of some variables."""
@@ -40,12 +52,11 @@ class Display(Core):
             return sheet_of_file(self.network, os.fspath(path))
 
     def _repr_markdown_(self) -> str:
-        from docalc.questions.description import describe
         from docalc.render import blocks_of
         from docalc.render.blocks import Line, Style
         from docalc.render.typeset import as_markdown
 
-        blocks = blocks_of(describe(self.network), Style.LATEX)
+        blocks = blocks_of(self.describe(), Style.LATEX)
         try:
             blocks += _illustration(self.network.graph, self.network.positions)
         except DocalcError as error:

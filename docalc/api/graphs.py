@@ -11,13 +11,33 @@ if TYPE_CHECKING:
     from docalc.answers.adjustment import Criterion, Instruments, Sets, Which
     from docalc.answers.causes import Dependence, IdleArcs
     from docalc.answers.implications import Extent, Implications
+    from docalc.answers.separation import Paths, Separation
     from docalc.answers.structure import Diagram, Districts, Equivalence, EquivalenceClass, Factorisation, Relatives
     from docalc.answers.values import Comparison
     from docalc.graph import Graph
 
 
 class Graphs(Core):
-    """Sets to adjust for, implications, equivalence and causes. Where `x` and `y` are left out, the roles stand in."""
+    """Paths, sets to adjust for, implications and equivalence. If `x` and `y` are left out, the roles stand in."""
+
+    @property
+    def graph(self) -> Graph:
+        """The causal graph as it is now."""
+        return self.network.graph
+
+    def separated(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> Separation:
+        """Whether two sets are d-separated, with an open path if they are not."""
+        from docalc.questions.graphs.separation import separation
+
+        self.network.require_arcs()
+        return separation(self.graph, *map(self._names, (x, y, given, do)))
+
+    def paths(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> Paths:
+        """The paths between two sets, shortest first, each with why it is open or blocked."""
+        from docalc.questions.graphs.separation import paths_between
+
+        self.network.require_arcs()
+        return paths_between(self.graph, *map(self._names, (x, y, given, do)))
 
     def _study(self, x: Names, y: Names, adjusted: Names | None = ()) -> tuple[Graph, Names, Names, Names]:
         """The graph, both sides, and a third set, which is the role `adjusted` if all three are left out."""
@@ -27,7 +47,7 @@ class Graphs(Core):
         if not x and not y:
             x, y, *marked = roles(self.network, *["adjusted"] * (adjusted is None))
             others = marked[0] if marked else others
-        return self.network.graph, x, y, others
+        return self.graph, x, y, others
 
     def adjustments(
         self,
@@ -90,7 +110,7 @@ class Graphs(Core):
         """A model of the graph in which two d-connected sets really are dependent."""
         from docalc.questions.graphs.causes import dependence
 
-        return dependence(self.network.graph, *map(self._names, (x, y, given)))
+        return dependence(self.graph, *map(self._names, (x, y, given)))
 
     def direct_cause(self, x: str, y: str) -> Comparison:
         """Whether setting `x`, with all else held fixed, can change `y` in this model's numbers."""
@@ -107,7 +127,7 @@ class Graphs(Core):
     def _relatives(self, relation: str, of: Names) -> Relatives:
         from docalc.questions.graphs.structure import relatives
 
-        return relatives(self.network.graph, relation, self._names(of))
+        return relatives(self.graph, relation, self._names(of))
 
     def parents(self, of: Names) -> Relatives:
         """The variables with an arc into any of these."""
@@ -133,7 +153,7 @@ class Graphs(Core):
         """The groups of observed variables that hidden common causes join."""
         from docalc.questions.graphs.structure import districts
 
-        return districts(self.network.graph)
+        return districts(self.graph)
 
     def factorisation(self, do: Names = ()) -> Factorisation:
         """The joint distribution as a product, truncated by `do`."""
@@ -145,31 +165,31 @@ class Graphs(Core):
         """The graph without the arrowheads at `into` and the arcs from `out_of`. The model stays as it is."""
         from docalc.questions.graphs.structure import cut
 
-        return cut(self.network.graph, self._names(into), self._names(out_of))
+        return cut(self.graph, self._names(into), self._names(out_of))
 
     def projection(self, onto: Names = ()) -> Diagram:
         """The latent projection onto some variables, by default the observed ones."""
         from docalc.questions.graphs.structure import projection
 
-        return projection(self.network.graph, self._names(onto))
+        return projection(self.graph, self._names(onto))
 
     def cpdag(self) -> Diagram:
         """The graph with no direction on the arcs that observation cannot orient."""
         from docalc.questions.graphs.structure import cpdag
 
-        return cpdag(self.network.graph)
+        return cpdag(self.graph)
 
     def equivalents(self) -> EquivalenceClass:
         """The DAGs that imply the same independencies."""
         from docalc.questions.graphs.structure import equivalents
 
-        return equivalents(self.network.graph)
+        return equivalents(self.graph)
 
     def equivalent(self, other: Graph | Core) -> Equivalence:
         """Whether another graph or model implies the same independencies, with one that tells them apart if not."""
         from docalc.questions.graphs.structure import equivalent
 
         graph = other.network.graph if isinstance(other, Core) else other
-        if not isinstance(graph, type(self.network.graph)):
+        if not isinstance(graph, type(self.graph)):
             raise DocalcError(f"A Model or a Graph is needed to compare with, not {type(other).__name__}.")
-        return equivalent(self.network.graph, graph)
+        return equivalent(self.graph, graph)

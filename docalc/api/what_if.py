@@ -16,15 +16,17 @@ from docalc.syntax import tree
 
 if TYPE_CHECKING:
     from docalc.answers.marginals import Marginals, MostProbable
+    from docalc.answers.values import Table, Value
     from docalc.answers.what_if import Plot, Sensitivity, Solutions
     from docalc.questions.checks import Link
+    from docalc.questions.what_if.validity import Range
     from docalc.questions.what_if.variation import Unknown
 
 
 class WhatIf(Core):
     """Quantities are text in the language. An unknown is a parameter's name, its symbol, or an entry: "P(b | a)"."""
 
-    def explain(self, question: str, where: Parameters = None) -> Any:
+    def explain(self, question: str, *, where: Parameters = None) -> Any:
         """The worked solution of a probability or of arithmetic on such, or another question's most explained form."""
         with self._where(where), self._clause(question):
             return self.ask(f"explain({question}\n)")
@@ -38,56 +40,51 @@ class WhatIf(Core):
         with self.network.journal.transaction():
             vary(self.network, replace(found, chances=dict.fromkeys(found.chances, self._scalar(to))))
 
-    def derivative(self, quantity: str, by: object, where: Parameters = None) -> Any:
-        """The derivative by an unknown, at its value if it has one: a Value or a Table."""
+    def derivative(self, quantity: str, unknown: object, *, where: Parameters = None) -> Value | Table:
+        """The derivative by an unknown, at its value if it has one."""
         from docalc.questions.what_if.slopes import derivative
 
         with self._where(where):
-            return derivative(self.network, lambda: self._quantity(quantity), self._unknown(by))
+            return derivative(self.network, lambda: self._quantity(quantity), self._unknown(unknown))
 
-    def lim(self, quantity: str, by: object, to: object, where: Parameters = None) -> Any:
-        """The limit as an unknown nears a value, which may be "inf" or "-inf": a Value or a Table."""
+    def lim(self, quantity: str, unknown: object, to: object, *, where: Parameters = None) -> Value | Table:
+        """The limit as an unknown nears a value, which may be "inf" or "-inf"."""
         from docalc.questions.what_if.slopes import limit
 
         with self._where(where):
-            return limit(self.network, lambda: self._quantity(quantity), self._unknown(by), self._scalar(to))
+            return limit(self.network, lambda: self._quantity(quantity), self._unknown(unknown), self._scalar(to))
 
     def solve(
-        self, claim: str, unknown: object = None, within: tuple[object, object] = (0, 1), where: Parameters = None
+        self, claim: str, unknown: object = None, within: tuple[object, object] = (0, 1), *, where: Parameters = None
     ) -> Solutions:
         """The values of an unknown for which "a == b", "a < b" or a chain of such holds."""
         from docalc.language.commands.checks import links_of
         from docalc.questions.what_if.solving import solve
-        from docalc.questions.what_if.validity import rising
 
         def read() -> list[Link]:
             with self._clause(claim) as clause:
                 return links_of(Quantities(Scope(self.network)), clause)
 
         with self._where(where):
-            return solve(
-                self.network, read, None if unknown is None else self._unknown(unknown), rising(*map(exact, within))
-            )
+            return solve(self.network, read, *self._unknown_in_range(unknown, within))
 
     def plot(
         self,
         quantities: str | Sequence[str],
-        over: object = None,
+        unknown: object = None,
         within: tuple[object, object] = (0, 1),
+        *,
         where: Parameters = None,
     ) -> Plot:
         """Quantities as curves over an unknown. The plot's `save` writes it as SVG."""
         from docalc.questions.what_if.curves import plot
-        from docalc.questions.what_if.validity import rising
 
         texts = [quantities] if isinstance(quantities, str) else quantities
         with self._where(where):
-            unknown = None if over is None else self._unknown(over)
-            return plot(
-                self.network, lambda: [(t, self._quantity(t)) for t in texts], unknown, rising(*map(exact, within))
-            )
+            free, ends = self._unknown_in_range(unknown, within)
+            return plot(self.network, lambda: [(text, self._quantity(text)) for text in texts], free, ends)
 
-    def sensitivity(self, quantity: str, top: int = 10, where: Parameters = None) -> Sensitivity:
+    def sensitivity(self, quantity: str, top: int = 10, *, where: Parameters = None) -> Sensitivity:
         """The entries to which a quantity is most sensitive, with its derivative by each."""
         from docalc.questions.what_if.sensitivity import sensitivity
 
@@ -95,7 +92,7 @@ class WhatIf(Core):
             return sensitivity(self.network, self._quantity(quantity), top)
 
     def marginals(
-        self, of: Names = (), given: Events | None = None, do: Events | None = None, where: Parameters = None
+        self, of: Names = (), given: Events | None = None, do: Events | None = None, *, where: Parameters = None
     ) -> Marginals:
         """Every variable's distribution at once, or those of the variables named."""
         from docalc.questions.marginals import all_marginals
@@ -104,7 +101,7 @@ class WhatIf(Core):
             return all_marginals(self.network, self._names(of), Chance((), self._events(given), self._events(do)))
 
     def mpe(
-        self, of: Names = (), given: Events | None = None, do: Events | None = None, where: Parameters = None
+        self, of: Names = (), given: Events | None = None, do: Events | None = None, *, where: Parameters = None
     ) -> MostProbable:
         """The likeliest values of all other variables together, or of those named with the rest summed out."""
         from docalc.questions.marginals import most_probable
@@ -121,6 +118,11 @@ class WhatIf(Core):
             if len(clause.items) != 1 or clause.parts:
                 raise DocalcError("One parameter or entry is needed here.")
             return unknown(Scope(self.network), clause.items[0])
+
+    def _unknown_in_range(self, named: object, within: tuple[object, object]) -> tuple[Unknown | None, Range]:
+        from docalc.questions.what_if.validity import rising
+
+        return None if named is None else self._unknown(named), rising(*map(exact, within))
 
     def _scalar(self, value: object) -> Scalar:
         if not isinstance(value, str):

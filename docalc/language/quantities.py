@@ -1,6 +1,6 @@
 """Quantities: arithmetic over P( ) and E[ ], with sums."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from docalc.algebra.scalars import Scalar, exact
 from docalc.errors import DocalcError, Span
@@ -113,16 +113,15 @@ class Quantities(Reader):
 
     def conditions(self, nodes: Sequence[tree.Node]) -> tuple[tuple[Expr, ...], tuple[Expr, ...], tuple[Policy, ...]]:
         """What follows a |: the observations, the interventions and the policies."""
-        scope = self.scope._replace(defining=False)
         observed, done = split_conditions(nodes)
-        policies = [node for node in done if definitions.is_mechanism(node)]
-        plain = [node for node in done if not definitions.is_mechanism(node)]
-        mechanisms = [definitions.mechanism(scope, node, self.scalar) for node in policies]
-        return (
-            Events(scope).events(observed),
-            Events(scope).events(plain),
-            tuple(Policy(*pair) for pair in mechanisms),
-        )
+        policies = self.policies(filter(definitions.is_mechanism, done))
+        events = Events(self.scope._replace(defining=False)).events
+        return events(observed), events(node for node in done if not definitions.is_mechanism(node)), policies
+
+    def policies(self, nodes: Iterable[tree.Node]) -> tuple[Policy, ...]:
+        """Each `X := ...` or `X ~ ...` inside a do( )."""
+        scope = self.scope._replace(defining=False)
+        return tuple(Policy(*definitions.mechanism(scope, node, self.scalar)) for node in nodes)
 
     def scalar(self, node: tree.Node) -> Scalar:
         """A quantity's single value, worked out now."""

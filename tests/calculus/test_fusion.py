@@ -117,7 +117,7 @@ def test_there_are_three_verdicts_each_with_its_reason(arcs, question, verdict, 
 
 
 def test_the_answer_names_the_source_of_each_term():
-    answer = quiet("X -> Z -> Y; X <-> Z").fuse("Y", do="X", sources=["P(Z | do(X))", "P(Y, Z)"], steps=True)
+    answer = quiet("X -> Z -> Y; X <-> Z").derive("Y", do="X", sources=["P(Z | do(X))", "P(Y, Z)"])
     assert answer.notes == ("From P(Z | do(X)): P(z | do(x)).", "From P(Y, Z): P(y | z).")
     assert answer.steps[-1].right == answer.formula
 

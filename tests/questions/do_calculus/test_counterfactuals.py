@@ -189,11 +189,11 @@ def test_checks_on_a_graph(claim, holds):
 
 def test_python_calls():
     model = Model(BACK_DOOR + COUNTS)
-    assert model.under_policy("X := Z", {"Y": 1}).fraction == model.ask("P(y | do(X := Z))").fraction
-    assert model.identify_counterfactual("Y_{X=1}", {"X": 0}).text == "sum_{z} P(y | X=true, z) P(z | X=false)"
-    assert model.identify_counterfactual("Y", policy="X ~ uniform", experiments=True).identifiable
+    assert model.probability({"Y": 1}, policy="X := Z").fraction == model.ask("P(y | do(X := Z))").fraction
+    assert model.identify("Y_{X=1}", {"X": 0}).text == "sum_{z} P(y | X=true, z) P(z | X=false)"
+    assert model.identify("Y", policy="X ~ uniform", sources="experiments").identifiable
     with pytest.raises(DocalcError, match="A policy is written"):
-        model.under_policy("X", "Y")
+        model.probability("Y", policy="X")
 
 
 @pytest.mark.parametrize("condition", ["D_{C=1}=2", "C_{D=2}=1, D=2"])
