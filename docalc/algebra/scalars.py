@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar, Union
 
 from docalc.errors import DocalcError, UndefinedError
 from docalc.limits import DIGITS
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Rational: TypeAlias = int | Fraction
 Scalar: TypeAlias = Union[int, Fraction, "Expr"]
+Part = TypeVar("Part")
 
 _ROOT_SLOWNESS = 300
 
@@ -104,6 +105,20 @@ def product(values: Iterable[Scalar]) -> Scalar:
     """The product."""
     factors: list[Any] = list(values)
     return plain(math.prod(factors))
+
+
+def weighted_product(value_of: Callable[[Part], Scalar], factors: Iterable[Part]) -> Scalar:
+    """A product in a sum. A stratum of weight 0 adds nothing, though what is conditioned on it is undefined."""
+    result: Scalar = 1
+    undefined = None
+    for factor in factors:
+        try:
+            result *= value_of(factor)
+        except UndefinedError as error:
+            undefined = undefined or error
+    if undefined and not is_zero(result):
+        raise undefined
+    return plain(result)
 
 
 def is_zero(value: Scalar) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Rational, plain
-from docalc.bounds.polynomials import ONE, Polynomial, Term
+from docalc.bounds.polynomials import ONE, Polynomial, States, Term
 from docalc.bounds.program import Optimum
 from docalc.bounds.responses import Responses
 from docalc.network.expressions import Const, Op, Var
@@ -39,10 +39,9 @@ def _term_text(responses: Responses, term: Term) -> str:
     def value(name: str, state: int) -> Const:
         return Const(responses.network.domain(name).values[state])
 
-    events = (
-        Op("=", (Var(name, tuple((p, value(p, s)) for p, s in zip(parents, setting, strict=True))), value(name, state)))
-        for pattern in term
-        for (name, setting), state in pattern
-        for parents in [responses.parents(name)]
-    )
+    def outcome(name: str, setting: States) -> Var:
+        pairs = zip(responses.parents(name), setting, strict=True)
+        return Var(name, tuple((parent, value(parent, state)) for parent, state in pairs))
+
+    events = (Op("=", (outcome(*cell), value(cell[0], state))) for pattern in term for cell, state in pattern)
     return f"P({Writer(responses.network).listing(events)})"

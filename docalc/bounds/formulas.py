@@ -89,9 +89,8 @@ def _terms(knowledge: Knowledge, block: Block, polynomial: Polynomial) -> tuple[
     rows, shortener = independent_rows(matrix), Shortener(knowledge, block)
 
     def term(vertex: Sequence[Fraction], sign: int) -> Scalar:
-        return shortener.shortest(
-            {row: sign * multiplier / scale for row, multiplier in zip(rows, vertex, strict=True)}
-        )
+        form = {row: sign * multiplier / scale for row, multiplier in zip(rows, vertex, strict=True)}
+        return shortener.shortest(form)
 
     lower, upper = (vertices(matrix[rows], sign * costs) for sign in (1, -1))
     FORMULA_TERMS.check(max(len(lower), len(upper)), "The formula", "With data, the bounds are found as numbers.")

@@ -115,13 +115,10 @@ class Knowledge:
     def learn(self, source: Source) -> None:
         """Adds a distribution, one run of a district's variables after another."""
         responses, earlier = self.responses, tuple(source.given)
-        sizes = {name: len(responses.network.domain(name)) for name in (*source.of, *source.given, *source.do)}
         for _, members in itertools.groupby(self._in_order(source.of), responses.district.get):
             run = tuple(members)
             if run[0] not in responses.tables:
-                ROWS.check(
-                    math.prod(sizes[name] for name in (*source.do, *earlier, *run)), "This linear program", ADVICE
-                )
+                ROWS.check(responses.network.size((*source.do, *earlier, *run)), "This linear program", ADVICE)
                 rows = source.rows(run, (*source.do, *earlier))
                 for setting, strata in itertools.groupby(sorted(rows), lambda states: states[: len(source.do)]):
                     own = {stratum[len(setting) :]: rows[stratum] for stratum in strata}

@@ -34,11 +34,8 @@ def slack(network: Network, whole: Graph, graph: Graph, kept: Collection[str]) -
             size = len(network.domain(name))
             yield reaches[name], f"they let the unmeasured {name} have any number of values, and not just {size}"
     for district in graph.districts():
-        if (
-            len(district) > 2
-            and not any(district <= reach for reach in reaches.values())
-            and not _is_clique(whole, district)
-        ):
+        has_one_cause = len(district) <= 2 or any(district <= reach for reach in reaches.values())
+        if not has_one_cause and not _is_clique(whole, district):
             names = listed(graph.sorted(district))
             yield district, f"they let one hidden cause reach all of {names}, where the graph has separate ones"
 

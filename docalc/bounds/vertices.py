@@ -31,9 +31,8 @@ def vertices(matrix: Array, costs: Array) -> list[tuple[Fraction, ...]]:
     first = independent_rows(inequalities)
     inverse, _ = matrix_of(inequalities[first]).inv().transpose().numer_denom()
     touched = sum(1 << index for index in first)
-    rays = [
-        _Ray(_reduced(list(map(int, row))), touched ^ 1 << i) for i, row in zip(first, inverse.tolist(), strict=True)
-    ]
+    directions = (_reduced(list(map(int, row))) for row in inverse.tolist())
+    rays = [_Ray(direction, touched ^ 1 << index) for index, direction in zip(first, directions, strict=True)]
     steps = 0
     for index in (index for index in range(len(inequalities)) if index not in first):
         inequality = inequalities[index].tolist()

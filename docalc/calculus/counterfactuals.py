@@ -143,9 +143,8 @@ class _Question:
             known: dict[Held, Held] = {}
             for world, stated_value in stated.get(name, ()):
                 source = sources[world]
-                _require_same(
-                    name, known.setdefault(source, stated_value) if source in inputs else source, stated_value
-                )
+                earlier = known.setdefault(source, stated_value) if source in inputs else source
+                _require_same(name, earlier, stated_value)
             held.update({(name, world): known.get(source, source) for world, source in sources.items()})
             responses += [Response(name, known.get(source, source), parents) for source, parents in inputs.items()]
         return responses
@@ -208,7 +207,7 @@ class _Question:
     def _term(self, block: Sequence[Response], names: Mapping[int, Name]) -> Term:
         """P(the block | do(its other parents)), with the unknowns that no other block has summed out."""
         own = {response.variable for response in block}
-        values = dict(pair for response in block for pair in response.values)
+        values = _values_in(block)
         kept = [self._name(v, held, names) for v, held in values.items() if not isinstance(held, int) or held in names]
         of, parents = [n for n in kept if n.variable in own], [n for n in kept if n.variable not in own]
         if policy := self._policies.get(block[0].variable):
@@ -253,6 +252,10 @@ def _require_agreement(district: Sequence[Response]) -> None:
             )
 
 
+def _values_in(block: Sequence[Response]) -> dict[str, Held]:
+    return dict(pair for response in block for pair in response.values)
+
+
 def _holders(blocks: Iterable[Sequence[Response]]) -> dict[tuple[str, int], list[int]]:
     """For each unknown, with its variable, the places of the blocks that have it."""
     holders: dict[tuple[str, int], dict[int, None]] = {}
@@ -265,9 +268,7 @@ def _holders(blocks: Iterable[Sequence[Response]]) -> dict[tuple[str, int], list
 
 def _joined(districts: list[list[Response]], tables: list[list[Response]]) -> list[list[Response]]:
     """Districts that agree make one term. First come the unions that leave an unknown nothing to link."""
-    values = {
-        i: dict(pair for response in district for pair in response.values) for i, district in enumerate(districts)
-    }
+    values = dict(enumerate(map(_values_in, districts)))
     members = {i: [i] for i in values}
     owner = list(values)
 

@@ -37,10 +37,8 @@ def by_rules(graph: Graph, left: Formula, right: Formula) -> list[Condition] | N
 
 def by_normal_forms(graph: Graph, left: Formula, right: Formula) -> bool:
     """Whether the sides have one normal form once their terms are all reduced, identified or factorised."""
-    return any(
-        normal_form(map_terms(rewrite, left)) == normal_form(map_terms(rewrite, right))
-        for rewrite in _rewritings(graph)
-    )
+    pairs = ((map_terms(rewrite, left), map_terms(rewrite, right)) for rewrite in _rewritings(graph))
+    return any(normal_form(one) == normal_form(other) for one, other in pairs)
 
 
 def _rewritings(graph: Graph) -> Iterator[Callable[[Term], Formula]]:

@@ -1,4 +1,4 @@
-"""Can P(y | do(x), z) be had from a known distribution, by what formula, and why?
+"""Can P(y | do(x), z) be had from the observed distribution, by what formula, and why?
 
 The verdict takes only the descents of `moves`. The formula and its checked derivation are worked out when
 they are first asked for.
@@ -40,23 +40,16 @@ class Hedge(NamedTuple):
 
 
 class Identification:
-    """One question, put to one source P(a | do(b), c): by default, the observed distribution.
+    """One question, put to the observed distribution. For any other sources, there is `fusion`."""
 
-    Names in both may be fixed, as `S=1` is. Q[T] is the source `term(T, do=the parents of T outside T)`.
-    """
-
-    def __init__(self, graph: Graph, question: Term, source: Term | None = None) -> None:
-        self.graph, self.question, self.source = graph, question, source
-        conditions = source.given + source.do if source else ()
-        self._masks = masks = Masks(graph, _distinct(question) | variables(conditions))
+    def __init__(self, graph: Graph, question: Term) -> None:
+        self.graph, self.question = graph, question
+        self._masks = masks = Masks(graph, _distinct(question))
         observed = (1 << len(masks.nodes)) - 1 - masks.mask(graph.latent)
-        self._moves = Moves(masks, masks.goal(source) if source else Goal(observed, 0, 0))
+        self._moves = Moves(masks, Goal(observed, 0, 0))
         self._asked = masks.goal(question)
         self._goal = masks.reduced(self._asked)
         self._values = {Name(n.variable): n for n in question.names if n.primes or n.value is not None}
-        self._fixed = [name for name in conditions if name.value is not None]
-        for name in self._fixed:
-            masks.fix(name)
 
     @property
     def reduced(self) -> Term:
@@ -65,11 +58,8 @@ class Identification:
 
     @property
     def unseen(self) -> tuple[str, ...]:
-        """The variables that the answer depends on, and of which the source does not tell how they arise."""
-        goal, moves = self._goal, self._moves
-        return self._masks.variables(
-            sum(goal) & ~moves.seen | (moves.source.do and moves.source.do & moves.scope(goal))
-        )
+        """The latent variables that the answer depends on."""
+        return self._masks.variables(sum(self._goal) & ~self._moves.seen)
 
     @cached_property
     def hedge(self) -> Hedge | None:
@@ -91,22 +81,16 @@ class Identification:
 
     @cached_property
     def _descents(self) -> list[tuple[int, Descent]]:
-        if self.unseen or self._moves.source.given:
-            return []
-        return list(self._moves.descents(self._goal, self._moves.seen))
+        return [] if self.unseen else list(self._moves.descents(self._goal, self._moves.seen))
 
     @property
-    def identifiable(self) -> bool | None:
-        """None if undecided, as it can be only for a source with conditions or fixed values."""
-        if self.unseen or self._stuck:
-            return False
-        if self._moves.source.given or self._fixed:
-            return True if self._plan else None
-        return True
+    def identifiable(self) -> bool:
+        """Whether there is a formula."""
+        return not (self.unseen or self._stuck)
 
     @cached_property
     def formula(self) -> Formula | None:
-        """In terms of the source. A free name that the question lacks may take any value."""
+        """In terms of what is observed. A free name that the question lacks may take any value."""
         if not self._plan:
             return None
         return substitute(formula_of(self._masks, self._plan), self._values, avoid=self.question.free)
@@ -125,15 +109,13 @@ class Identification:
 
     @cached_property
     def _plan(self) -> Plan | None:
-        asked = variables(self.question.names)
-        clash = any(name.variable in asked and name not in self.question.names for name in self._fixed)
-        if clash or self.unseen or self._stuck:
+        if not self.identifiable:
             return None
         depth = max((len(descent.scopes) for _, descent in self._descents), default=0)
         NESTING.check(depth, "The formula")
         planner = Planner(self._moves)
         plan = planner.plan(self._goal)
-        if not plan or self.source or plan.terms == 1:
+        if not plan or plan.terms == 1:
             return plan
         if self.question.given:
             # The conditions as they were asked about make for fewer steps than their reduced form.

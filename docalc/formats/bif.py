@@ -106,13 +106,7 @@ class _LabelledRows:
     """The rows of one table. Their places are looked for only when there is a fault to report."""
 
     def __init__(
-        self,
-        draft: Draft,
-        child: str,
-        parents: Labels,
-        runs: Sequence[Token],
-        defaults: Sequence[Token],
-        place: Span,
+        self, draft: Draft, child: str, parents: Labels, runs: Sequence[Token], defaults: Sequence[Token], place: Span
     ) -> None:
         self.draft, self.child, self.parents, self.runs, self.place = draft, child, parents, runs, place
         self.default = _numbers(defaults[0][len("default") : -1]) if defaults else []

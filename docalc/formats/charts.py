@@ -16,14 +16,8 @@ _WIDTH, _HEIGHT, _LEFT, _TOP, _LINE = 480, 260, 70, 14, 20
 # Okabe and Ito's colours, which stay apart under colour blindness.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
 _DASHES = (
-    "solid",
-    "dashed",
-    "dotted",
-    "dashdotted",
-    "loosely dashed",
-    "loosely dotted",
-    "densely dashed",
-    "very thick",
+    *("solid", "dashed", "dotted", "dashdotted"),
+    *("loosely dashed", "loosely dotted", "densely dashed", "very thick"),
 )
 MARKS = "*o+x#@%="
 _COLUMNS, _ROWS = 61, 13
@@ -69,10 +63,8 @@ class Chart:
         floor = _TOP + _HEIGHT
         parts = [text(_LEFT + _WIDTH / 2, floor + 2 * _LINE, self._axis, "middle")]
         for share, label in _labelled(self._across):
-            parts += [
-                line([at(share, 0), at(share, 1)], "#ddd", 1),
-                text(at(share, 0)[0], floor + _LINE, label, "middle"),
-            ]
+            parts.append(line([at(share, 0), at(share, 1)], "#ddd", 1))
+            parts.append(text(at(share, 0)[0], floor + _LINE, label, "middle"))
         for share, label in _labelled(self._up):
             parts.append(line([at(0, share), at(1, share)], "#888" if label == "0" else "#ddd", 1))
             parts.append(text(_LEFT - 8, at(0, share)[1] + 4, label, "end"))
@@ -82,15 +74,11 @@ class Chart:
             parts += [line([(_LEFT, y), (_LEFT + 24, y)], _COLOURS[number], 2), text(_LEFT + 32, y + 4, label, "start")]
         width = _LEFT + max(_WIDTH + 30, 40 + 7 * max(map(len, self._labels)))
         height = floor + (3 + len(self._labels)) * _LINE
-        return "\n".join(
-            [
-                f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-                f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13">',
-                '<rect width="100%" height="100%" fill="white"/>',
-                *parts,
-                "</svg>\n",
-            ]
+        opening = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13">'
         )
+        return "\n".join([opening, '<rect width="100%" height="100%" fill="white"/>', *parts, "</svg>\n"])
 
     def tikz(self, typeset: Callable[[str], str]) -> str:
         """A tikzpicture. `typeset` turns a label into LaTeX's mathematics."""
@@ -143,10 +131,8 @@ def _traced(strokes: Sequence[Sequence[Place]], width: int, height: int) -> Iter
         for (x0, y0), (x1, y1) in pairwise([stroke[0], *stroke]):
             steps = 1 + int(abs(y1 - y0) * height)
             for step in range(1, steps + 1):
-                yield (
-                    round((x0 + (x1 - x0) * step / steps) * width),
-                    round((1 - y0 - (y1 - y0) * step / steps) * height),
-                )
+                across, down = x0 + (x1 - x0) * step / steps, 1 - y0 - (y1 - y0) * step / steps
+                yield round(across * width), round(down * height)
 
 
 def _ticks(low: Fraction, high: Fraction) -> list[Fraction]:

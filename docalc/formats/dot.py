@@ -20,10 +20,7 @@ from docalc.syntax.spelling import quoted, spell_name
 Attributes = dict[str, str]
 Defaults = dict[str, Attributes]
 
-_FLAGS = {flag: flag for flag in (*ROLES, "latent", "selected")} | {
-    "unobserved": "latent",
-    "hidden": "latent",
-}
+_FLAGS = {flag: flag for flag in (*ROLES, "latent", "selected")} | {"unobserved": "latent", "hidden": "latent"}
 _DAGITTY_FLAGS = _FLAGS | {"source": "exposure", "target": "outcome", "u": "latent"}
 _DAGITTY_FLAGS |= {flag[0]: flag for flag in _FLAGS.values()}
 _NO = ("false", "no", "0")

@@ -66,11 +66,7 @@ def _read_graph(draft: Draft, graph: Any) -> None:
             draft.edges([str(tail)], "<->" if is_bidirected else "->", [str(head)], None)
 
     def marked(*keys: str) -> tuple[str, ...]:
-        return tuple(
-            name
-            for name, attributes in marks.items()
-            if any(attributes.get(key) or key in attributes.get("roles", ()) for key in keys)
-        )
+        return tuple(name for name, own in marks.items() if any(own.get(k) or k in own.get("roles", ()) for k in keys))
 
     unobserved = [name for name, attributes in marks.items() if attributes.get("observed") in ("no", False)]
     draft.contents.latent = list(dict.fromkeys([*marked("latent", "latents"), *unobserved]))

@@ -36,8 +36,7 @@ def parsed(text: str, grammar: str, title: str) -> Node:
         if not isinstance(error, UnexpectedCharacters) and getattr(error, "token", None) == "":
             end = len(text.rstrip())
             raise DocalcError(
-                f"This {title} file ends too soon: it is cut short, or a bracket is not closed.",
-                Span(end - 1, end),
+                f"This {title} file ends too soon: it is cut short, or a bracket is not closed.", Span(end - 1, end)
             ) from None
         start = error.pos_in_stream or 0
         found = text[start : start + 30].partition("\n")[0].rstrip()

@@ -33,10 +33,8 @@ def _variable(draft: Draft, variable: Element) -> None:
 def _definition(draft: Draft, definition: Element, child_slowest: bool) -> None:
     if others := definition.all("entry", "default"):
         raise DocalcError(f"docalc does not read <{others[0].tag}>. Give one whole <table>.", others[0].place)
-    child, parents = (
-        definition.one("for").text,
-        [given.text for given in definition.all("given") if given.text],
-    )
+    child = definition.one("for").text
+    parents = [given.text for given in definition.all("given") if given.text]
     draft.shape(child, parents, definition.place)
     table = definition.one("table")
     order = (child, *parents) if child_slowest else ()

@@ -15,14 +15,7 @@ Pipes = dict[Place, dict[Place, int]]
 _SOURCE, _SINK = ("source", 0), ("sink", 0)
 
 
-def smallest_cut(
-    graph: Graph,
-    x: Set,
-    y: Set,
-    gone: Set,
-    allowed: Set,
-    most: int,
-) -> Set | None:
+def smallest_cut(graph: Graph, x: Set, y: Set, gone: Set, allowed: Set, most: int) -> Set | None:
     """The smallest allowed cut nearest to `x`, with `gone` cut already; None if it has over `most` nodes."""
     room = _network(graph, x, y, gone, allowed, unlimited=most + 1)
     for _ in range(most + 1):
@@ -37,14 +30,7 @@ def smallest_cut(
     return None
 
 
-def _network(
-    graph: Graph,
-    x: Set,
-    y: Set,
-    gone: Set,
-    allowed: Set,
-    unlimited: int,
-) -> Pipes:
+def _network(graph: Graph, x: Set, y: Set, gone: Set, allowed: Set, unlimited: int) -> Pipes:
     room: Pipes = defaultdict(dict)
     for index, district in enumerate(graph.districts()):
         for node in district.union(*map(graph.parents, district)) - gone:

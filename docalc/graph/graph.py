@@ -28,12 +28,7 @@ class Graph:
     """An immutable acyclic graph of names. `latent` nodes are those that cannot be observed."""
 
     def __init__(
-        self,
-        arcs: Iterable[Edge] = (),
-        bidirected: Iterable[Edge] = (),
-        *,
-        nodes: Nodes = (),
-        latent: Nodes = (),
+        self, arcs: Iterable[Edge] = (), bidirected: Iterable[Edge] = (), *, nodes: Nodes = (), latent: Nodes = ()
     ) -> None:
         arcs, bidirected, latent = _edges(arcs), _edges(bidirected), _names(latent)
         mentioned = _names(chain(_names(nodes), *arcs, *bidirected))
@@ -116,9 +111,9 @@ class Graph:
         """The nodes and their ancestors: none beyond a node in `stop`, and none outside `within`."""
         return _closure(self._parents, self.node_set(nodes), self.node_set(stop), self._region(within))
 
-    def descendants(self, nodes: Nodes, *, stop: Nodes = (), within: Nodes | None = None) -> set[str]:
-        """The nodes and their descendants: none beyond a node in `stop`, and none outside `within`."""
-        return _closure(self._children, self.node_set(nodes), self.node_set(stop), self._region(within))
+    def descendants(self, nodes: Nodes, *, stop: Nodes = ()) -> set[str]:
+        """The nodes and their descendants, but none beyond a node in `stop`."""
+        return _closure(self._children, self.node_set(nodes), self.node_set(stop), self._known)
 
     def district(self, nodes: Nodes, within: Nodes | None = None) -> frozenset[str]:
         """The nodes and all that `<->` joins to them, without leaving `within`."""

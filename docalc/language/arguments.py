@@ -28,8 +28,7 @@ def two_sides(inside: tree.Clause, usage: str) -> tuple[Sequence[tree.Node], Seq
         return names.flattened(items), names.flattened(inside.apart)
     if len(items) != 2:
         raise refusal(
-            f"Two sides are needed, as in {usage}. Several variables on a side go in braces: {{A, B}}.",
-            inside,
+            f"Two sides are needed, as in {usage}. Several variables on a side go in braces: {{A, B}}.", inside
         )
     return names.flattened(items[:1]), names.flattened(items[1:])
 

@@ -125,8 +125,7 @@ class Reader(ABC):
                 )
             if sign == "" and isinstance(operand, tree.Number):
                 raise refusal(
-                    "Two numbers or terms stand side by side. Put a comma or an operator between them.",
-                    operand,
+                    "Two numbers or terms stand side by side. Put a comma or an operator between them.", operand
                 )
             (below if sign == "/" else above).append(self.numeric(operand))
             before = sign

@@ -18,10 +18,7 @@ def binding(scope: Scope, node: tree.Node, read_scalar: ReadScalar) -> Binding:
         case tree.Comparison((tree.Name() as name, value), ("=",)):
             text = names.plain_name(scope, name)
             if text in scope.network.variables and text not in scope.network.parameters:
-                raise refusal(
-                    f"{text} is a variable, not a parameter. To observe or set it, put it after the |.",
-                    name,
-                )
+                raise refusal(f"{text} is a variable, not a parameter. To observe or set it, put it after the |.", name)
             return Binding(text, read_scalar(value))
     raise refusal("A parameter is given a value as in p = 1/3.", node)
 

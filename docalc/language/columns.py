@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from docalc.algebra.scalars import Scalar, divide
 from docalc.errors import DocalcError, listed, suggestion
 from docalc.formats.cases import Cases, Column
+from docalc.formats.rows import TOLERANCE
 from docalc.limits import VALUES
 from docalc.network.data import Dataset
 from docalc.network.domains import BOOLEAN, Domain, Value
@@ -24,7 +25,6 @@ WEIGHTS = ("count", "n", "freq", "probability")
 _LIKE_WEIGHTS = ("counts", "frequency", "weight", "weights", "prob", "proportion", "percent", "total", "cases")
 _MISSING = re.compile(r"|#?n/?a|<na>|nan|null|[?.]|#[a-z/0]+[!?]", re.IGNORECASE)
 _COUNT = re.compile(r"[0-9][0-9.,]*%?")
-_ROUNDING = Fraction(1, 1000)
 _SELECT = 'To read some columns only, write data(X, Y from "file.csv").'
 
 
@@ -169,9 +169,8 @@ def _states(network: Network, cases: Cases, column: Column, name: str) -> NDArra
         try:
             states.append(domain.state(label, name))
         except DocalcError as error:
-            raise cases.refusal(
-                column, code, f"{error.message} All its values can be declared with var, before any data."
-            ) from None
+            mend = "All its values can be declared with var, before any data."
+            raise cases.refusal(column, code, f"{error.message} {mend}") from None
     return np.array(states, np.int32).take(column.codes)
 
 
@@ -223,7 +222,7 @@ def _weights(cases: Cases, column: Column | None) -> Sequence[Scalar]:
 def _rescaled(network: Network, table: Dataset) -> Dataset:
     """Probabilities that were rounded, so that they sum nearly to 1, divided by their sum."""
     sums = table.margin(table.given + table.do, {})
-    if not 0 < max((abs(Fraction(found) - 1) for found in sums.values()), default=0) <= _ROUNDING:
+    if not 0 < max((abs(Fraction(found) - 1) for found in sums.values()), default=0) <= TOLERANCE:
         return table
     network.notify("The probabilities in these data sum nearly to 1, so they were divided by their sum.")
     strata = map(tuple, table.rows[:, len(table.of) :].tolist())

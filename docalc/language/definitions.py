@@ -67,19 +67,15 @@ def _row_variable(scope: Scope, target: tree.Node, row: tree.Row) -> str:
         )
     if len(row.entries) != len(domain):
         raise refusal(
-            f"{name} has {len(domain)} values, {listed(domain.labels)}, but this row has {len(row.entries)}.",
-            row,
+            f"{name} has {len(domain)} values, {listed(domain.labels)}, but this row has {len(row.entries)}.", row
         )
     return name
 
 
 def _one_value(scope: Scope, event: Expr, node: tree.Node) -> tuple[str, Scalar]:
     """The variable and the value, if the event is true of just one value of one variable."""
-    if (
-        (pair := setting(event))
-        and isinstance(pair[1], Const)
-        and pair[1].value in scope.network.domain(pair[0].name).states
-    ):
+    pair = setting(event)
+    if pair and isinstance(pair[1], Const) and pair[1].value in scope.network.domain(pair[0].name).states:
         return pair[0].name, pair[1].value
     mentioned = variables_in(event)
     if len(mentioned) != 1 or free_slots(event):
@@ -100,8 +96,7 @@ def _condition(events: Events, name: str, inside: tree.Clause) -> tuple[Expr, ..
     for node in inside.given:
         if isinstance(node, tree.Call) and node.name == "do":
             raise refusal(
-                "An entry is conditioned on the parents, without do. An experiment is data(Y | do(X)) { ... }.",
-                node,
+                "An entry is conditioned on the parents, without do. An experiment is data(Y | do(X)) { ... }.", node
             )
     condition = events.events(inside.given)
     if name in variables_in(*condition):

@@ -201,9 +201,8 @@ class Entries(Mechanism):
             shares = [weight if chance is None else 0 for chance, weight in zip(row, weights, strict=True)]
             shares = shares if any(shares) else [int(chance is None) for chance in row]
             whole = sum(shares)
-            table.append(
-                [plain(rest * Fraction(s, whole)) if c is None else c for c, s in zip(row, shares, strict=True)]
-            )
+            pairs = zip(row, shares, strict=True)
+            table.append([plain(rest * Fraction(share, whole)) if own is None else own for own, share in pairs])
         return objects(table).reshape(shape)
 
 

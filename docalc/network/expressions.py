@@ -310,3 +310,16 @@ def filled(expr: Expr, values: Mapping[Slot, Value]) -> Expr:
     assert isinstance(expr, Chance)
     of, given, do = (tuple(filled(event, values) for event in part) for part in (expr.of, expr.given, expr.do))
     return replace(expr, of=of, given=given, do=do)
+
+
+def worked_out(expr: Expr, values: Mapping[str, Value]) -> Any:
+    """An event or a term, with a value for each of its variables."""
+    match expr:
+        case Var(name):
+            return values[name]
+        case Op("if", (condition, then, otherwise)):
+            return worked_out(then if worked_out(condition, values) else otherwise, values)
+        case Op(operator, operands):
+            return OPERATIONS[operator](*(worked_out(operand, values) for operand in operands))
+    assert isinstance(expr, Const)
+    return expr.value

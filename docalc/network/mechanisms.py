@@ -190,10 +190,7 @@ class NoisyOr(Mechanism):
     causes: tuple[tuple[Expr, Scalar], ...]
 
     def expressions(self) -> Sequence[Expr]:
-        return (
-            Const(self.leak),
-            *(part for cause, strength in self.causes for part in (cause, Const(strength))),
-        )
+        return (Const(self.leak), *(part for cause, strength in self.causes for part in (cause, Const(strength))))
 
     def statement(self, name: str, writer: Writer) -> str:
         causes = "".join(f", {writer.write(cause)}: {written(strength)}" for cause, strength in self.causes)

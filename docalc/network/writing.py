@@ -111,10 +111,7 @@ class Writer:
 
     def chance(self, chance: Chance) -> str:
         """`P(...)` or `E[...]`."""
-        done = [
-            *map(self.write, chance.do),
-            *(p.mechanism.statement(p.variable, self) for p in chance.policies),
-        ]
+        done = [*map(self.write, chance.do), *(p.mechanism.statement(p.variable, self) for p in chance.policies)]
         conditions = ([f"do({', '.join(done)})"] if done else []) + [*map(self.write, chance.given)]
         inside = self.listing(chance.of) + (f" | {', '.join(conditions)}" if conditions else "")
         return f"E[{inside}]" if isinstance(chance, Mean) else f"P({inside})"

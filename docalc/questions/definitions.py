@@ -29,7 +29,7 @@ def whole_model(network: Network) -> Definitions:
     for name in names:
         if not (mechanism := network.variables[name].mechanism):
             continue
-        if isinstance(mechanism, Entries) and _row_count(network, name) <= _MOST_ROWS:
+        if isinstance(mechanism, Entries) and network.size(network.parents(name)) <= _MOST_ROWS:
             parts.append(_table(network, name))
         elif isinstance(mechanism, Entries) and mechanism.imported:
             left_out.append(name)
@@ -49,7 +49,7 @@ def definitions_of(network: Network, names: Sequence[str]) -> Definitions:
         mechanism = network.variables[name].mechanism
         if mechanism and not isinstance(mechanism, Entries):
             parts.append(mechanism.statement(name, Writer(network)))
-            parts += [_table(network, name)] if _row_count(network, name) <= _MOST_ROWS else []
+            parts += [_table(network, name)] if network.size(network.parents(name)) <= _MOST_ROWS else []
         elif mechanism or not (network.data or name in network.spouses or name in network.latent):
             parts.append(_table(network, name))
         elif not network.is_in_data(name):
@@ -75,13 +75,9 @@ def _structure(network: Network, names: Sequence[str]) -> Iterator[str]:
     yield from (f"{spell_name(a)} <-> {spell_name(b)}" for a, b in network.bidirected() if a in names or b in names)
 
 
-def _row_count(network: Network, name: str) -> int:
-    return network.size(network.parents(name))
-
-
 def _table(network: Network, name: str) -> ConditionalTable:
     parents, labels = network.parents(name), network.domain(name).labels
-    ROWS.check(_row_count(network, name), f"The table of {name}", "Ask for the rows that you need with P(...).")
+    ROWS.check(network.size(parents), f"The table of {name}", "Ask for the rows that you need with P(...).")
     conditions = itertools.product(*(network.domain(parent).labels for parent in parents))
     entries = map(tuple, table(network, name).reshape(-1, len(labels)).tolist())
     return ConditionalTable(name, labels, parents, tuple(zip(conditions, entries, strict=True)))

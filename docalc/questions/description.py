@@ -15,19 +15,13 @@ def describe(network: Network) -> Description:
     """How large the model is, what is stated in it, and its first variables."""
     if not network.variables:
         return Description(summary=("The model is empty.",), variables=())
-    sizes = [
-        counted(len(network.variables), "variable"),
-        counted(sum(map(len, network.arcs.parents.values())), "arc"),
-    ]
+    sizes = [counted(len(network.variables), "variable"), counted(sum(map(len, network.arcs.parents.values())), "arc")]
     sizes += [counted(len(pairs), "hidden common cause")] if (pairs := network.bidirected()) else []
     sizes += [counted(len(network.data), "table") + " of data"] if network.data else []
     free = [name for name in network.parameters.names() if name not in network.values]
     lists = {"Hidden common causes": [f"{a} <-> {b}" for a, b in pairs], "Latent": list(network.latent)}
     lists |= {"Parameters": free} | {role.capitalize(): list(names) for role, names in network.roles.items()}
-    summary = [
-        f"{listed(sizes)}.",
-        *(f"{title}: {listed(names)}." for title, names in lists.items() if names),
-    ]
+    summary = [f"{listed(sizes)}.", *(f"{title}: {listed(names)}." for title, names in lists.items() if names)]
     shown = list(itertools.islice(network.variables, _MOST_VARIABLES))
     rest = len(network.variables) - len(shown)
     return Description(
@@ -43,12 +37,8 @@ def _row(network: Network, name: str) -> tuple[str, str, str, str]:
         kind = "data" if network.is_in_data(name) else "not stated"
     else:
         kind = "table" if isinstance(mechanism, Entries) else mechanism.statement(name, Writer(network))
-    return (
-        name,
-        _few(network.domain(name).labels),
-        _few(network.parents(name)),
-        kind if len(kind) < 60 else f"{kind[:56]} ...",
-    )
+    short = kind if len(kind) < 60 else f"{kind[:56]} ..."
+    return name, _few(network.domain(name).labels), _few(network.parents(name)), short
 
 
 def _few(words: tuple[str, ...]) -> str:

@@ -1,12 +1,12 @@
 """Works out a quantity: arithmetic, sums and tables over probabilities, each by the route that it needs."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from docalc import progress
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, product, total
+from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, total, weighted_product
 from docalc.errors import DocalcError, UndefinedError
 from docalc.inference.posterior import Pose, posing
 from docalc.limits import ROWS
@@ -99,7 +99,7 @@ class Evaluator:
             case Chance():
                 return self._located(quantity, slots)
             case Op("*", factors) if self._open_sums:
-                return self._weighted(factors, slots)
+                return weighted_product(lambda factor: self.value(factor, slots), factors)
             case Op(operator, operands):
                 return plain(OPERATIONS[operator](*(self.value(operand, slots) for operand in operands)))
             case Summation():
@@ -126,18 +126,6 @@ class Evaluator:
             return total(self.value(summation.body, {**slots, **own}) for own in fillings(summation.slots))
         finally:
             self._open_sums -= 1
-
-    def _weighted(self, factors: Sequence[Expr], slots: Slots) -> Scalar:
-        """A product in a sum. A stratum of weight 0 adds nothing, though what is conditioned on it is undefined."""
-        values, undefined = [], None
-        for factor in factors:
-            try:
-                values.append(self.value(factor, slots))
-            except UndefinedError as error:
-                undefined = undefined or error
-        if undefined and 0 not in values:
-            raise undefined
-        return product(values)
 
     def _located(self, chance: Chance, slots: Slots) -> Scalar:
         try:

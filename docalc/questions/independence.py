@@ -24,11 +24,7 @@ from docalc.questions.evaluation import Evaluator, Slots
 
 
 def independent(
-    network: Network,
-    x: Sequence[Expr],
-    y: Sequence[Expr],
-    given: Sequence[Expr] = (),
-    do: Sequence[Expr] = (),
+    network: Network, x: Sequence[Expr], y: Sequence[Expr], given: Sequence[Expr] = (), do: Sequence[Expr] = ()
 ) -> Comparison:
     """Whether P(x, y | given) = P(x | given) P(y | given) for all values at which the condition is possible."""
     if not (x and y):

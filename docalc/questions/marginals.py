@@ -1,8 +1,9 @@
 """Questions about many variables at once: each one's distribution, and their most probable values."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from docalc.algebra.scalars import Scalar, divide, sign, unknowns
@@ -54,7 +55,7 @@ def most_probable(network: Network, names: Sequence[str], conditions: Chance) ->
     problem = Problem(network.locate)
     problem.require(conditions.given)
     # The links of a noisy-or's chain are chance events of their own, which must be summed, not maximised.
-    add_tables(problem, network, list(network.variables), do, _has(network, NoisyOr))
+    add_tables(problem, network, list(network.variables), do, partial(_is_noisy_or, network))
     with _impossible_refused(network, conditions):
         weight, found = maximum(problem)
     chance = divide(weight, mass(posing(network, do)([], conditions.given)[0]))
@@ -62,14 +63,13 @@ def most_probable(network: Network, names: Sequence[str], conditions: Chance) ->
     return _with_ties(labelled, chance, _assumptions(network, asked))
 
 
-def _has(network: Network, kind: type) -> Callable[[str], bool]:
-    return lambda name: isinstance(network.variables[name].mechanism, kind)
+def _is_noisy_or(network: Network, name: str) -> bool:
+    return isinstance(network.variables[name].mechanism, NoisyOr)
 
 
 def _is_rational(network: Network, do: Mapping[str, int]) -> bool:
-    return not any(
-        factor.symbolic for name in network.variables if name not in do for factor in network.law(name).factors
-    )
+    laws = (network.law(name) for name in network.variables if name not in do)
+    return not any(factor.symbolic for law in laws for factor in law.factors)
 
 
 def _with_ties(best: Iterator[Mapping[str, str]], chance: Scalar, notes: tuple[str, ...]) -> MostProbable:

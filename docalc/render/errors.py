@@ -26,10 +26,4 @@ def error_text(error: DocalcError) -> str:
 def error_fields(error: DocalcError) -> dict[str, object]:
     """The error's JSON object."""
     file = error.source.file if error.source else None
-    return {
-        "kind": "error",
-        "message": error.message,
-        "line": error.line,
-        "column": error.column,
-        "file": file,
-    }
+    return {"kind": "error", "message": error.message, "line": error.line, "column": error.column, "file": file}

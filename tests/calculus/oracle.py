@@ -9,7 +9,8 @@ from functools import cache
 from itertools import combinations, product
 from math import prod
 
-from docalc.formula.tree import Product, Ratio, Sum, Term, free_names, term
+from docalc.calculus.identification import Identification
+from docalc.formula.tree import Product, Ratio, Sum, Term, free_names, term, terms
 from docalc.graph import Graph
 
 PRIME = 2**61 - 1
@@ -101,3 +102,14 @@ def identifiable_by_the_book(graph, question):
                 return False
             outer = smaller
     return True
+
+
+def hard_questions(count, sizes, fewest_terms):
+    """Identifiable questions whose formulas are long enough to need more than an adjustment."""
+    rng = random.Random(0)
+    while count:
+        size = rng.choice(sizes)
+        found = Identification(*random_question(rng, size, most_hidden=size if size < 7 else size + 3))
+        if found.formula and len(list(terms(found.formula))) >= fewest_terms:
+            count -= 1
+            yield found

@@ -7,8 +7,7 @@ from docalc.calculus.identification import Identification
 from docalc.calculus.rules import condition, rewrites
 from docalc.calculus.steps import CHAIN_RULE, SUBSTITUTION, Step
 from docalc.formula.tree import Name, map_terms, product, term, terms
-from tests.calculus.oracle import RandomModel, random_question
-from tests.calculus.test_identification import hard_questions
+from tests.calculus.oracle import RandomModel, hard_questions, random_question
 from tests.graph.oracle import graph_of
 
 FRONT_DOOR = Identification(graph_of("X->M M->Y X<->Y"), term("Y", do="X"))

@@ -8,11 +8,13 @@ from docalc import progress
 from docalc.calculus.fusion.identification import Fusion
 from docalc.calculus.fusion.sources import gives
 from docalc.calculus.identification import Identification
-from docalc.formula.tree import term, terms
+from docalc.formula.text import text
+from docalc.formula.tree import Name, substitute, term, terms
 from docalc.limits import SEARCH
 from tests.asking import quiet, refusal
 from tests.calculus.fusion_problems import derivable, experiments_problem, random_problem
 from tests.calculus.oracle import RandomModel, random_question
+from tests.graph.oracle import graph_of
 
 
 def assert_sound(found):
@@ -138,3 +140,28 @@ def test_a_long_search_shows_progress_and_stops_at_its_limit(monkeypatch):
 )
 def test_bad_sources_are_refused(source, words):
     assert words in refusal(f"latent U; U -> X -> Y; identify(P(y | do(x)) from {source})").message
+
+
+def test_formulas_from_other_sources_use_only_those():
+    rng, identified = random.Random(2), 0
+    for _ in range(150):
+        graph, question = random_question(rng, 5, most_hidden=3, latent=0)
+        done, marker, *rest = rng.sample(graph.nodes, 5)
+        source = rng.choice([term([marker, *rest], do=[done]), term([done, *rest], [Name(marker, value="1")])])
+        question = substitute(question, {Name(marker): Name(marker, value="1")})
+        found = Fusion(graph, question, [source])
+        if found.identifiable:
+            identified += 1
+            assert RandomModel(graph).agree(question, found.formula)
+            assert not found.steps or found.steps[-1].right == found.formula
+            assert all(one.do == source.do and set(source.given) <= set(one.given) for one in terms(found.formula))
+    assert identified > 30
+
+
+def test_a_surrogate_experiment_and_a_selected_sample():
+    graph = graph_of("Z->X X->Y Z<->X Z<->Y X->S")
+    assert Fusion(graph, term("Y", do="X"), [term(graph.nodes)]).identifiable is False
+    assert text(Fusion(graph, term("Y", do="X"), [term("XY", do="Z")]).formula) == "P(y | do(z), x)"
+    selected = term("XYZ", [Name("S", value="1")])
+    assert text(Fusion(graph, term("Y", "X"), [selected]).formula) == "P(y | S=1, x)"
+    assert Fusion(graph, term("X"), [selected]).identifiable is None

@@ -6,24 +6,13 @@ import pytest
 from docalc import DocalcError, LimitError
 from docalc.calculus.identification import Hedge, Identification, book_name
 from docalc.formula.text import text
-from docalc.formula.tree import Name, substitute, term, terms, variables
+from docalc.formula.tree import Name, term, terms, variables
 from docalc.graph import Graph
-from tests.calculus.oracle import RandomModel, identifiable_by_the_book, random_question
+from tests.calculus.oracle import RandomModel, hard_questions, identifiable_by_the_book, random_question
 from tests.graph.oracle import graph_of
 
 EFFECT = term("Y", do="X")
 FRONT_DOOR = "sum_{m} P(m | x) sum_{x'} P(y | m, x') P(x')"
-
-
-def hard_questions(count, sizes, fewest_terms):
-    """Identifiable questions whose formulas are long enough to need more than an adjustment."""
-    rng = random.Random(0)
-    while count:
-        size = rng.choice(sizes)
-        found = Identification(*random_question(rng, size, most_hidden=size if size < 7 else size + 3))
-        if found.formula and len(list(terms(found.formula))) >= fewest_terms:
-            count -= 1
-            yield found
 
 
 @pytest.mark.parametrize(
@@ -95,31 +84,6 @@ def test_formulas_and_steps_hold_in_random_models():
 def test_long_derivations_pass_the_checker():
     for found in hard_questions(12, (9, 14), 5):
         assert found.steps[-1][:2] == (found.question, found.formula)
-
-
-def test_formulas_from_other_sources_use_only_those():
-    rng, identified = random.Random(2), 0
-    for _ in range(150):
-        graph, question = random_question(rng, 5, most_hidden=3, latent=0)
-        done, marker, *rest = rng.sample(graph.nodes, 5)
-        source = rng.choice([term([marker, *rest], do=[done]), term([done, *rest], [Name(marker, value="1")])])
-        question = substitute(question, {Name(marker): Name(marker, value="1")})
-        found = Identification(graph, question, source)
-        if found.identifiable:
-            identified += 1
-            assert RandomModel(graph).agree(question, found.formula)
-            assert not found.steps or found.steps[-1].right == found.formula
-            assert all(one.do == source.do and set(source.given) <= set(one.given) for one in terms(found.formula))
-    assert identified > 30
-
-
-def test_a_surrogate_experiment_and_a_selected_sample():
-    graph = graph_of("Z->X X->Y Z<->X Z<->Y X->S")
-    assert Identification(graph, EFFECT).identifiable is False
-    assert text(Identification(graph, EFFECT, term("XY", do="Z")).formula) == "P(y | do(z), x)"
-    selected = term("XYZ", [Name("S", value="1")])
-    assert text(Identification(graph, term("Y", "X"), selected).formula) == "P(y | S=1, x)"
-    assert Identification(graph, term("X"), selected).identifiable is None
 
 
 def test_a_hedge_can_spare_no_node():

@@ -12,8 +12,7 @@ from docalc.calculus.simplify import simplify
 from docalc.formula.text import text
 from docalc.formula.tree import Name, map_terms, product, ratio, substitute, summed, term, terms
 from docalc.graph import Graph
-from tests.calculus.oracle import RandomModel, random_question
-from tests.calculus.test_identification import hard_questions
+from tests.calculus.oracle import RandomModel, hard_questions, random_question
 
 PAIRS = list(combinations("ABC", 2))
 ANY_DISTRIBUTION = RandomModel(Graph(PAIRS))

@@ -80,3 +80,16 @@ def is_causal(path):
 
 def separated(graph, x, y, given):
     return not any(is_open(graph, path, given) for path in every_path(graph, x, y))
+
+
+def confounded_graphs(count):
+    for graph, rng in random_graphs(count, most=6, hidden=False):
+        chain = list(zip(graph.order, graph.order[1:], strict=False))
+        apart = [pair for pair in combinations(graph.order, 2) if pair not in chain]
+        yield Graph([*chain, *graph.arcs[:1]], rng.sample(apart, rng.randint(1, 3)))
+
+
+def elementary(graph):
+    observed = set(graph.nodes) - graph.latent
+    pairs = map(frozenset, combinations(observed, 2))
+    return {(pair, z) for pair in pairs for z in subsets(observed - pair) if graph.d_separated(*pair, z)}

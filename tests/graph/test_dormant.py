@@ -1,8 +1,7 @@
 from itertools import combinations
 
-from docalc.graph import Graph
 from docalc.graph.dormant import dormant_independencies
-from tests.graph.oracle import graph_of, random_graphs, subsets
+from tests.graph.oracle import confounded_graphs, graph_of, subsets
 
 
 def separable(graph, a, b):
@@ -28,13 +27,6 @@ def fixings(graph):
             if cut.descendants(node) & cut.district(node) == {node} and fixed | {node} not in found:
                 found.append(fixed | {node})
     return found
-
-
-def confounded_graphs(count):
-    for graph, rng in random_graphs(count, most=6, hidden=False):
-        chain = list(zip(graph.order, graph.order[1:], strict=False))
-        apart = [pair for pair in combinations(graph.order, 2) if pair not in chain]
-        yield Graph([*chain, *graph.arcs[:1]], rng.sample(apart, rng.randint(1, 3)))
 
 
 def test_the_pairs_are_those_that_only_fixing_separates():

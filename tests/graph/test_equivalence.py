@@ -5,8 +5,7 @@ import pytest
 from docalc.errors import DocalcError
 from docalc.graph import Graph
 from docalc.graph.equivalence import equivalent_dags, reversible_arcs, telling_apart
-from tests.graph.oracle import graph_of, random_graphs
-from tests.graph.test_independencies import elementary
+from tests.graph.oracle import elementary, graph_of, random_graphs
 
 
 def test_a_class_is_the_orientations_with_the_same_independencies():

@@ -2,13 +2,7 @@ from itertools import combinations
 
 from docalc.graph import Graph
 from docalc.graph.independencies import basis, pairwise
-from tests.graph.oracle import graph_of, random_graphs, subsets
-
-
-def elementary(graph):
-    observed = set(graph.nodes) - graph.latent
-    pairs = map(frozenset, combinations(observed, 2))
-    return {(pair, z) for pair in pairs for z in subsets(observed - pair) if graph.d_separated(*pair, z)}
+from tests.graph.oracle import elementary, graph_of, random_graphs, subsets
 
 
 def consequences(statements):

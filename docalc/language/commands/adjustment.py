@@ -66,9 +66,8 @@ def _adjustments(context: Context, inside: tree.Clause) -> Answer:
     optimal; direct, for the direct effect; and variables that must or must not be used."""
     from docalc.questions.graphs.adjustment import adjustments
 
-    x, y, using, avoiding, which, direct = _study(
-        context, inside, "adjustments(X, Y)", (*_WHICH, "direct"), _CONSTRAINTS
-    )
+    flags = (*_WHICH, "direct")
+    x, y, using, avoiding, which, direct = _study(context, inside, "adjustments(X, Y)", flags, _CONSTRAINTS)
     return adjustments(context.network.graph, x, y, which, direct=direct, using=using, avoiding=avoiding)
 
 

@@ -39,12 +39,7 @@ def links_of(reader: Quantities, inside: tree.Clause) -> list[Link]:
         raise refusal("A comparison is needed here: a == b, a < b or a ~= 0.284.", inside)
     sides = [reader.read(operand) for operand in chain.operands]
     return [
-        Link(
-            sides[i],
-            "=" if sign == "==" else sign,
-            sides[i + 1],
-            _last_digit(chain, i) if sign == "~=" else None,
-        )
+        Link(sides[i], "=" if sign == "==" else sign, sides[i + 1], _last_digit(chain, i) if sign == "~=" else None)
         for i, sign in enumerate(chain.operators)
     ]
 

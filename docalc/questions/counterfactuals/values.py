@@ -50,15 +50,15 @@ def _agreed(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
     network, do = evaluator.network, evaluator.network.states(chance.do)
     asked = filled(chance, slots)
     variables = outermost(*asked.of)
-    hidden, open_tables = evaluator.kept(
-        ("worlds", variables, asked.given, asked.do), lambda: _unstated(network, asked, variables)
-    )
+    key = "worlds", variables, asked.given, asked.do
+    hidden, open_tables = evaluator.kept(key, lambda: _unstated(network, asked, variables))
     if hidden:
         raise NoNumbersError.about(network, asked)
     plain, generic = posing_worlds(network, do), posing_worlds(network, do, generic=True)
     # Of a table only the first cell is screened, since its cells share their exact work.
     screen = partial(means_differ, plain, generic, asked.term, asked.given)
-    if open_tables and evaluator.kept(("screened", chance), screen) is True:
+    differs = evaluator.kept(("screened", chance), screen) if open_tables else False
+    if differs:
         raise _undetermined(network, asked, open_tables)
     value = evaluator.posed(plain, chance, slots)
     if open_tables:

@@ -49,9 +49,8 @@ def _claims(graph: Graph, question: Term, formula: Formula) -> Iterator[_Claim]:
     for action in graph.sorted(actions):
         later = graph.descendants(action)
         assignment = term([action], used - later - variables(question.of))
-        yield from (
-            _Claim(assignment, other) for other in graph.sorted(graph.ancestors(outcomes, stop=actions) - later)
-        )
+        other_causes = graph.ancestors(outcomes, stop=actions) - later
+        yield from (_Claim(assignment, other) for other in graph.sorted(other_causes))
 
 
 def _general(part: Term) -> Term:

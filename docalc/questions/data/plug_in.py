@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from docalc import progress
-from docalc.algebra.scalars import Scalar, divide, is_zero, total
+from docalc.algebra.scalars import Scalar, divide, is_zero, total, weighted_product
 from docalc.calculus.fusion.sources import gives, unfixed
 from docalc.errors import UndefinedError
 from docalc.formula.text import text
@@ -119,17 +119,7 @@ class Tables:
         return rows
 
     def _product(self, of: Iterable[Formula], at: At) -> Scalar:
-        """A stratum of weight 0 adds nothing, though what is conditioned on it is undefined."""
-        result: Scalar = 1
-        undefined = None
-        for factor in of:
-            try:
-                result *= self.value(factor, at)
-            except UndefinedError as error:
-                undefined = undefined or error
-        if undefined and not is_zero(result):
-            raise undefined
-        return result
+        return weighted_product(lambda factor: self.value(factor, at), of)
 
     def _cells(self, wanted: Term | None, loose: tuple[Name, ...], at: At) -> Spread:
         """The term for each state of the loose names, which stand before its bar. No term is 1 for all states."""

@@ -1,9 +1,9 @@
 """Probabilities and means on data: the distribution behind a question is identified, and then evaluated."""
 
 import math
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, divide, is_zero, lowest_terms, plain, sign, total
@@ -12,18 +12,16 @@ from docalc.errors import DocalcError, UndefinedError
 from docalc.formula.tree import Formula, Name, Term, free_names, term, variables
 from docalc.network.data import described
 from docalc.network.expressions import (
-    OPERATIONS,
     Chance,
     Const,
     Expr,
     Mean,
-    Op,
-    Var,
     conjuncts,
     filled,
     is_counterfactual,
     setting,
     variables_in,
+    worked_out,
 )
 from docalc.network.network import Network
 from docalc.network.writing import Writer
@@ -165,20 +163,7 @@ def _fitting(network: Network, event: Expr, name: str) -> list[int]:
     domain = network.domain(name)
     if (pair := setting(event)) and isinstance(pair[1], Const) and pair[1].value in domain.states:
         return [domain.states[pair[1].value]]
-    return [state for state, value in enumerate(domain.values) if _worked_out(event, {name: value})]
-
-
-def _worked_out(expr: Expr, values: Mapping[str, Any]) -> Any:
-    """An event or a term, with a value for each of its variables."""
-    match expr:
-        case Var(name):
-            return values[name]
-        case Op("if", (condition, then, otherwise)):
-            return _worked_out(then if _worked_out(condition, values) else otherwise, values)
-        case Op(operator, operands):
-            return OPERATIONS[operator](*(_worked_out(operand, values) for operand in operands))
-    assert isinstance(expr, Const)
-    return expr.value
+    return [state for state, value in enumerate(domain.values) if worked_out(event, {name: value})]
 
 
 def _by_formula(evaluator: Evaluator, chance: Chance) -> tuple[Scalar, Sequence[str]]:
@@ -228,9 +213,9 @@ def _mean(network: Network, chance: Chance, question: Question, cells: Spread) -
     for cell, weight in cells.items():
         at = question.at | dict(zip(question.loose, cell, strict=True))
         values = {name: network.domain(name).values[state] for name, state in at.items()}
-        if all(_worked_out(condition, values) for condition in question.conditions):
+        if all(worked_out(condition, values) for condition in question.conditions):
             below.append(weight)
-            above.append(weight * math.prod(plain(_worked_out(target, values)) for target in question.targets))
+            above.append(weight * math.prod(plain(worked_out(target, values)) for target in question.targets))
     if not question.conditions:
         return lowest_terms(total(above))
     if is_zero(total(below)):

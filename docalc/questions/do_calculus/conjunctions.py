@@ -110,9 +110,8 @@ def _probability(network: Network, chance: Chance) -> Expr:
 
 
 def _quotient(network: Network, chance: Chance) -> Expr:
-    above, below = (
-        _joint(network, replace(chance, of=of, given=())) for of in (chance.of + chance.given, chance.given)
-    )
+    above = _joint(network, replace(chance, of=chance.of + chance.given, given=()))
+    below = _joint(network, replace(chance, of=chance.given, given=()))
     if below == Const(0):
         raise UndefinedError(f"The condition is impossible: {Writer(network).listing(chance.given)} is never true.")
     return operation("/", above, below) if chance.given else above

@@ -6,9 +6,8 @@ from docalc.algebra.scalars import Scalar, lowest_terms, plain, total
 from docalc.answers.explanation import Chain, Step
 from docalc.errors import listed
 from docalc.inference.posterior import Pose, distribution
-from docalc.network.diagrams import Diagrams, defined
 from docalc.network.domains import Value
-from docalc.network.expressions import Chance, Expr, Mean, Var, variables_in
+from docalc.network.expressions import Chance, Expr, Mean, Var, variables_in, worked_out
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.explaining.numbers import bracketed, chain, sum_of_products
@@ -90,8 +89,7 @@ class Posterior:
         """The term's value where the targets have these."""
         found = cell[0]
         if isinstance(self._terms[0], Var):
-            values, diagrams = dict(zip(self._terms, cell, strict=True)), Diagrams()
-            found = defined(diagrams.value(diagrams.of(chance.term, lambda v: (v, [values[v]]), {})))
+            found = worked_out(chance.term, dict(zip(variables_in(*self._terms), cell, strict=True)))
         assert not isinstance(found, str)
         return plain(found)
 

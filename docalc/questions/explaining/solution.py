@@ -112,11 +112,10 @@ class _Narrator(Evaluator):
     def posed(self, pose: Pose, chance: Chance, slots: Slots) -> Scalar:
         asked = replace(filled(chance, slots), policies=self._open[0].policies)
         try:
-            value = (
-                self._across_worlds(pose, asked)
-                if is_counterfactual(asked)
-                else self._in_one_world(pose, asked, chance)
-            )
+            if is_counterfactual(asked):
+                value = self._across_worlds(pose, asked)
+            else:
+                value = self._in_one_world(pose, asked, chance)
         except ImpossibleError:
             raise UndefinedError("The condition is impossible.") from None
         if value is None:

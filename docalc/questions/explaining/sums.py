@@ -167,9 +167,8 @@ class Retelling:
         sentence = f"Sum out {listed(map(self._word, table.dropped))}." if table.dropped else "Multiply the tables."
         shown = list(map(self._label, table.operands[:_MOST_FACTORS]))
         if len(shown) < len(table.operands):
-            return self._tabled(
-                f"{sentence} This takes {len(table.operands):,} tables.", Chain((self._label(number),)), number
-            )
+            sentence += f" This takes {len(table.operands):,} tables."
+            return self._tabled(sentence, Chain((self._label(number),)), number)
         return self._tabled(sentence, Chain((self._label(number), self._sum(table.dropped, shown))), number)
 
     def _tabled(self, sentence: str, equation: Chain, number: int) -> Step:

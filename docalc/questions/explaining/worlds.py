@@ -72,15 +72,13 @@ def _by_background(pose: Pose, names: list[str], chance: Chance) -> tuple[dict[C
         if p != 0:
             strata.setdefault(tuple(cell), []).append((plain(outcome), p))
     weights = {cell: lowest_terms(total(p for _, p in pairs)) for cell, pairs in strata.items()}
-    return weights, {
-        cell: lowest_terms(divide(total(y * p for y, p in strata[cell]), weights[cell])) for cell in strata
-    }
+    sums = {cell: total(y * p for y, p in pairs) for cell, pairs in strata.items()}
+    return weights, {cell: lowest_terms(divide(sums[cell], weights[cell])) for cell in strata}
 
 
 def _abduction(writer: Writer, chance: Chance, background: list[str]) -> str:
-    shared = (
-        f"The outcome rests on a background that all worlds share{': ' * bool(background)}{listed(background, most=8)}."
-    )
+    names = f": {listed(background, most=8)}" if background else ""
+    shared = f"The outcome rests on a background that all worlds share{names}."
     if not chance.given:
         return f"Abduction. {shared} Nothing is observed, so it keeps its stated chances."
     return f"Abduction. {shared} Update it on {writer.listing(chance.given)}."

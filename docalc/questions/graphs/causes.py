@@ -43,9 +43,8 @@ def dependence(graph: Graph, x: Nodes, y: Nodes, given: Nodes = ()) -> Dependenc
     path, tree = found
     network = _parity_model(dag, tree)
     writer, outcome = Writer(network), (equals(path.nodes[-1], 1),)
-    chances = [
-        Chance(outcome, (equals(path.nodes[0], v), *(equals(z, 1) for z in graph.sorted(given)))) for v in (1, 0)
-    ]
+    held = [equals(name, 1) for name in graph.sorted(given)]
+    chances = [Chance(outcome, (equals(path.nodes[0], value), *held)) for value in (1, 0)]
     values = tuple((writer.write(c), probability(posing(network, {}), c.of, c.given)) for c in chances)
     assert values[0][1] != values[1][1], "a noisy parity along an open path is never independent"
     reason = f"In the model below, the path {path} makes these differ:"

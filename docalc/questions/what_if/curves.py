@@ -18,6 +18,7 @@ from docalc.questions.what_if.variation import Unknown, freed, require_known
 from docalc.syntax.spelling import spell_name, spell_value
 
 _INTERVALS = 120
+_GAPS = "There is no value where a condition is impossible, a divisor is 0 or a row is invalid."
 
 ReadLabelled = Callable[[], Sequence[tuple[str, Expr]]]
 
@@ -45,9 +46,7 @@ def plot(network: Network, read: ReadLabelled, unknown: Unknown | None, within: 
     heights = [height for curve in curves for height in curve.heights]
     if all(height is None for height in heights):
         raise DocalcError(f"There is nothing to plot: at no {free.text} in this range does the model give a value.")
-    gaps = ["There is no value where a condition is impossible, a divisor is 0 or a row is invalid."] * (
-        None in heights
-    )
+    gaps = [_GAPS] if None in heights else []
     return Plot(unknown=free.text, points=points, curves=curves, notes=(*evaluator.notes, *gaps))
 
 

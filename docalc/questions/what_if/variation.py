@@ -161,7 +161,7 @@ def _in_proportion(row: dict[Value, Scalar], value: Value, chance: Scalar) -> di
         return {value: chance}
     if any(isinstance(share, Entry) for share in row.values()):
         raise DocalcError("This row has unstated entries, so it has no proportions to keep. State the row first.")
-    shares = {
-        other: divide(1, len(others)) if is_zero(whole) else divide(share, whole) for other, share in others.items()
-    }
+    if is_zero(whole):
+        others, whole = dict.fromkeys(others, 1), len(others)
+    shares = {other: divide(share, whole) for other, share in others.items()}
     return {other: chance if other == value else lowest_terms(shares[other]) * (1 - chance) for other in row}

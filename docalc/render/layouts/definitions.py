@@ -19,14 +19,9 @@ def _definitions(definitions: Definitions, style: Style) -> Iterator[Block]:
 def _table(table: ConditionalTable, style: Style) -> Iterator[Block]:
     variable, parents = spell_name(table.variable), spell_names(table.parents)
     yield Line(code(f"P({variable} | {parents})" if parents else f"P({variable})", style))
-    header: list[Inline] = [
-        *table.parents,
-        *(code(f"{variable}={spell_value(label)}", style) for label in table.labels),
-    ]
-    rows: list[list[Inline]] = [
-        [*labels, *(code(written(entry), style) for entry in entries)] for labels, entries in table.rows
-    ]
-    yield Grid(header, rows, indent=1)
+    events = [code(f"{variable}={spell_value(label)}", style) for label in table.labels]
+    rows: list[list[Inline]] = [[*labels, *(code(written(p), style) for p in row)] for labels, row in table.rows]
+    yield Grid((*table.parents, *events), rows, indent=1)
 
 
 @fields.register

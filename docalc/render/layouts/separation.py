@@ -18,10 +18,8 @@ def path_blocks(path: Path, style: Style) -> Iterator[Block]:
     kind = "neither causal nor back-door" if path.kind == "neither" else path.kind
     yield Line(code(str(path), style), f"  ({state}, {kind})", indent=1, tone="" if path.open else "note")
     if path.junctions:
-        yield Line(
-            ", ".join(f"{junction.kind} at {spell_name(junction.node)}" for junction in path.junctions),
-            indent=2,
-        )
+        kinds = (f"{junction.kind} at {spell_name(junction.node)}" for junction in path.junctions)
+        yield Line(", ".join(kinds), indent=2)
         yield Line(f"{state}: {path.reason}", indent=2)
 
 

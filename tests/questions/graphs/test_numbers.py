@@ -13,8 +13,7 @@ from docalc.graph.statements import statements
 from docalc.questions.graphs.causes import dependence
 from docalc.questions.graphs.implications import independencies
 from tests.calculus.oracle import RandomModel
-from tests.graph.oracle import graph_of, random_ends, random_graphs, some
-from tests.graph.test_dormant import confounded_graphs
+from tests.graph.oracle import confounded_graphs, graph_of, random_ends, random_graphs, some
 
 VERMA = "A -> B -> C -> D; B <-> D\n"
 
