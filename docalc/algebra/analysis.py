@@ -17,7 +17,7 @@ _CORNERED = (sympy.Abs, sympy.Min, sympy.Max, sympy.floor)
 _MOST_FACTORED_TERMS = 500
 
 
-def symbol_in(value: Scalar, name: str) -> Expr | None:
+def _symbol_in(value: Scalar, name: str) -> Expr | None:
     """The parameter or the unstated entry of this name, if the value has it."""
     found = () if is_rational(value) else symbols.parameter_symbols(value)
     return next((symbol for symbol in found if symbol.name == name), None)
@@ -33,7 +33,7 @@ def _require_smooth(value: Any, symbol: Expr) -> None:
 
 def derivative(value: Scalar, name: str) -> Scalar:
     """The derivative by the named parameter, in lowest terms."""
-    if (symbol := symbol_in(value, name)) is None:
+    if (symbol := _symbol_in(value, name)) is None:
         return 0
     _require_smooth(value, symbol)
     return lowest_terms(symbols.derivative(value, symbol))
@@ -49,7 +49,7 @@ def infinity(point: Any) -> Expr:
 
 def limit(value: Any, name: str, point: Scalar) -> Scalar:
     """The limit of a value in lowest terms. 0 and 1 are approached from between them; the point may be infinite."""
-    if (symbol := symbol_in(value, name)) is None:
+    if (symbol := _symbol_in(value, name)) is None:
         return value
     _require_smooth(value, symbol)
     is_ratio = not symbols.steps_in(value) and value.is_rational_function(symbol)

@@ -8,7 +8,7 @@ from docalc.algebra.scalars import Rational, Scalar, approximately, is_rational,
 from docalc.syntax.spelling import spell_name
 
 
-def whole_text(value: int) -> str:
+def _whole_text(value: int) -> str:
     """All the digits. `str` refuses more than 4,300."""
     return str(Decimal(value))
 
@@ -43,9 +43,9 @@ class Notation:
         value = plain(value)
         part: Any = value
         if isinstance(value, int):
-            return whole_text(value)
+            return _whole_text(value)
         if is_rational(value):
-            top, bottom = whole_text(abs(value.numerator)), whole_text(value.denominator)
+            top, bottom = _whole_text(abs(value.numerator)), _whole_text(value.denominator)
             return "-" * (value < 0) + self.fraction(top, bottom)
         if part.is_Symbol:
             return self.names.get(part) or self.symbol(part)
@@ -78,7 +78,7 @@ class Notation:
             (below if falls else above).append((base.is_Add and exponent == 1, text))
         sides = [sorted(side, key=lambda f: (f[0] or " - " in f[1], f[1])) for side in (above, below)]
         for side, amount in zip(sides, (abs(scale.p), scale.q), strict=True):
-            side[:0] = [(False, whole_text(amount))] if amount != 1 else []
+            side[:0] = [(False, _whole_text(amount))] if amount != 1 else []
         top = sides[0] or [(False, "1")]
         return ("-" if scale.p < 0 else "") + (self.quotient(top, sides[1]) if sides[1] else self.joined(top))
 

@@ -40,7 +40,7 @@ class Step(sympy.Dummy):  # type: ignore[misc]
         return parameter_symbols(self)
 
     def _eval_subs(self, old: Expr, new: Expr) -> Expr:
-        return sympy.S.One * through_steps(self, lambda part, done: part.xreplace(done | {old: new}))
+        return sympy.S.One * _through_steps(self, lambda part, done: part.xreplace(done | {old: new}))
 
     def _eval_derivative(self, symbol: Expr) -> Expr:
         return sympy.S.One * derivative(self, symbol)
@@ -74,7 +74,7 @@ def parameter_symbols(*expressions: Expr) -> set[Expr]:
     return {symbol for part in parts for symbol in part.atoms(sympy.Symbol) if not isinstance(symbol, Step)}
 
 
-def through_steps(expression: Expr, change: Callable[[Expr, dict[Expr, Scalar]], Scalar]) -> Scalar:
+def _through_steps(expression: Expr, change: Callable[[Expr, dict[Expr, Scalar]], Scalar]) -> Scalar:
     """Changes each step in turn and then the expression; `change` also gets what the earlier steps became."""
     done: dict[Expr, Scalar] = {}
 
@@ -95,12 +95,12 @@ def derivative(expression: Expr, symbol: Expr) -> Scalar:
         chained = (masked.diff(masks[step]) * slopes[step] for step in slopes)
         return sympy.Add(masked.diff(symbol), *chained).xreplace({m: s for s, m in masks.items()})
 
-    return through_steps(expression, slope)
+    return _through_steps(expression, slope)
 
 
 def substituted(expression: Expr, values: Mapping[str, Scalar]) -> Scalar:
     """Replaces parameters with docalc's own arithmetic, which refuses a division by 0 or a vast power."""
-    return through_steps(expression, lambda part, done: _rebuilt(part, values, done))
+    return _through_steps(expression, lambda part, done: _rebuilt(part, values, done))
 
 
 def _rebuilt(part: Expr, values: Mapping[str, Scalar], done: dict[Expr, Scalar]) -> Scalar:
@@ -158,7 +158,7 @@ def _is_measurable(constant: Expr) -> bool:
 def numerically(constant: Expr, precision: int, strict: bool = False) -> Expr:
     """A constant as a sympy Float, for showing or for its sign."""
     spare = precision + 60
-    inside = through_steps(constant, lambda part, done: _rounded(part.xreplace(done), spare, part is constant))
+    inside = _through_steps(constant, lambda part, done: _rounded(part.xreplace(done), spare, part is constant))
     return (sympy.S.One * inside).evalf(precision, strict=strict, maxn=2000)
 
 

@@ -37,7 +37,7 @@ def knowledge_of(
     kept = measured.union(asked, network.defined, *map(network.parents, network.defined))
     is_one_joint = len(stated) <= 1 and not any(table.given or table.do for table in stated) and kept <= measured
     whole = network.graph
-    if network.data and not whole.arcs and not whole.bidirected:
+    if network.data and not whole.has_edges:
         # Data without a graph claim no independence.
         whole = Graph((), itertools.combinations(whole.sorted(kept), 2), nodes=whole.sorted(kept))
     graph = bearing_on(whole.projection(onto=kept), asked, downwards=not (is_one_joint or network.defined))

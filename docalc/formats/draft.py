@@ -32,7 +32,7 @@ def not_discrete(name: str, kind: str, place: Place) -> DocalcError:
     )
 
 
-def not_causal(left: str, mark: str, right: str, place: Place) -> DocalcError:
+def _not_causal(left: str, mark: str, right: str, place: Place) -> DocalcError:
     """The refusal of an edge that does not say which end is the cause."""
     kind = "has a circle mark, as in a PAG" if set(mark) & set("o@") else "is undirected"
     return DocalcError(
@@ -115,7 +115,7 @@ class Draft:
             elif mark == "<-":
                 self.arc(right, left, place)
             elif mark != "<->":
-                raise not_causal(left, mark, right, place)
+                raise _not_causal(left, mark, right, place)
             elif left == right:
                 raise DocalcError(f"A <-> joins {spell_name(left)} to itself.", place)
             else:

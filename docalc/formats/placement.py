@@ -48,7 +48,7 @@ class Oval(NamedTuple):
         return max(across, up) if self.is_box else math.hypot(across, up)
 
 
-def width_of(name: str) -> float:
+def _width_of(name: str) -> float:
     """About how wide a node is."""
     return max(_HEIGHT, 7.5 * len(name) + 16)
 
@@ -56,7 +56,7 @@ def width_of(name: str) -> float:
 def placed(diagram: Diagram) -> dict[str, Oval]:
     """Each node's outline."""
     centres = kept_positions(diagram) or _in_layers(diagram.graph)
-    return {node: Oval(centres[node], width_of(node)) for node in diagram.graph.nodes}
+    return {node: Oval(centres[node], _width_of(node)) for node in diagram.graph.nodes}
 
 
 def kept_positions(diagram: Diagram) -> dict[str, complex]:
@@ -68,14 +68,14 @@ def kept_positions(diagram: Diagram) -> dict[str, complex]:
         return {}
     needs = dict.fromkeys(owners.values(), 0.0)
     for (here, a), (there, b) in combinations(owners.items(), 2):
-        need = 1 / Oval(0, width_of(a) + width_of(b), 2 * _HEIGHT).reach(here - there, _GAP)
+        need = 1 / Oval(0, _width_of(a) + _width_of(b), 2 * _HEIGHT).reach(here - there, _GAP)
         needs[a], needs[b] = max(needs[a], need), max(needs[b], need)
     # One pair that nearly coincides must not blow the whole picture up.
     scale = min(max(needs.values()), 2 * median(needs.values()))
     corner = complex(min(point.real for point in owners), min(point.imag for point in owners))
     centres = {node: (point - corner) * scale for point, node in owners.items()}
     rest = [node for node in diagram.graph.nodes if node not in centres]
-    row = _side_by_side([width_of(node) + _GAP for node in rest], [0.0] * len(rest))
+    row = _side_by_side([_width_of(node) + _GAP for node in rest], [0.0] * len(rest))
     return centres | {node: complex(x - row[0], -_HEIGHT - _GAP) for node, x in zip(rest, row, strict=True)}
 
 
@@ -93,7 +93,7 @@ def _depths(graph: Graph) -> dict[str, int]:
 def _layer_widths(graph: Graph) -> list[float]:
     widths: dict[int, float] = {}
     for node, depth in _depths(graph).items():
-        widths[depth] = max(widths.get(depth, 0), width_of(node))
+        widths[depth] = max(widths.get(depth, 0), _width_of(node))
     return [widths[depth] for depth in sorted(widths)]
 
 
@@ -125,7 +125,7 @@ def _in_layers(graph: Graph) -> dict[str, complex]:
         for upper, lower in pairwise([tail, *slots, head]):
             neighbours.setdefault(upper, []).append(lower)
             neighbours.setdefault(lower, []).append(upper)
-    room = {node: (_HEIGHT if sideways else width_of(node)) + _GAP for node in graph.nodes}
+    room = {node: (_HEIGHT if sideways else _width_of(node)) + _GAP for node in graph.nodes}
     across = _ordered(layers, neighbours, {key: room.get(str(key), _HEIGHT + _GAP) for key in neighbours})
     if not sideways:
         return {node: complex(across[node], -depth[node] * (_HEIGHT + _GAP)) for node in graph.nodes}

@@ -98,6 +98,11 @@ class Graph:
         """The nodes that share a `<->` with this one."""
         return self._beside(node, self._spouses)
 
+    @property
+    def has_edges(self) -> bool:
+        """Whether there is any arc or hidden common cause."""
+        return bool(self.arcs or self.bidirected)
+
     def is_isolated(self, node: str) -> bool:
         """Whether no edge touches the node."""
         return not (self.parents(node) or self.children(node) or self.spouses(node))

@@ -24,14 +24,19 @@ class Link(NamedTuple):
     within: Rational | None = None
 
 
+def numbered_links(links: Sequence[Link]) -> Iterator[tuple[str, Link]]:
+    """Each link, after the words that say which it is, if there are several."""
+    for number, link in enumerate(links, 1):
+        yield f"Link {number} of {len(links)}: " if len(links) > 1 else "", link
+
+
 def check(network: Network, links: Sequence[Link]) -> Comparison:
     """Whether each link holds in every model that fits what is stated, for every value of its free variables."""
     evaluator = Evaluator(network)
     verdict = None
-    for number, link in enumerate(links, 1):
+    for place, link in numbered_links(links):
         verdict = _checked(evaluator, link)
         if not verdict.holds:
-            place = f"Link {number} of {len(links)}: " if len(links) > 1 else ""
             verdict = replace(verdict, reason=place + verdict.reason)
             break
     assert verdict is not None

@@ -50,7 +50,7 @@ def _found(tables: Tables, asked: Term) -> InTables:
 
 def _by_graph(tables: Tables, asked: Term) -> InTables:
     graph = tables.network.graph
-    found = fused(graph, asked, tables.known, steps=False, letters={}) if graph.arcs or graph.bidirected else None
+    found = fused(graph, asked, tables.known, steps=False, letters={}) if graph.has_edges else None
     if not found or found.formula is None:
         raise NotInDataError(_refusal(tables, asked, found))
     apart = [spell_name(node) for node in sorted(variables(asked.names)) if graph.is_isolated(node)]

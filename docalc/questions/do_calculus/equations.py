@@ -30,7 +30,7 @@ from docalc.network.expressions import (
     walk,
 )
 from docalc.network.network import Network
-from docalc.questions.checks import Link, check
+from docalc.questions.checks import Link, check, numbered_links
 from docalc.questions.do_calculus.formulas import formula_of, graph_notes
 from docalc.questions.do_calculus.trials import Trial, random_model, relevant
 
@@ -46,9 +46,8 @@ def check_on_graph(network: Network, links: Sequence[Link]) -> GraphCheck:
     """Whether each link holds in every model of the graph that has the stated mechanisms."""
     grounds: list[str] = []
     proved, notes = True, graph_notes(network, *(side for link in links for side in (link.left, link.right)))
-    for number, link in enumerate(links, 1):
+    for place, link in numbered_links(links):
         verdict = _proved(network, link) or _tested(network, link)
-        place = f"Link {number} of {len(links)}: " if len(links) > 1 else ""
         if not verdict.holds:
             return replace(verdict, reason=place + verdict.reason, grounds=tuple(grounds), notes=notes, is_check=True)
         grounds.append(place + verdict.reason)
