@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from docalc.answers.what_if import Plot, Sensitivity, Solutions
     from docalc.api.display import draw
     from docalc.api.identification import derive, identify
-    from docalc.errors import DocalcError, LimitError, UndefinedError
+    from docalc.errors import DocalcError, LimitError, UndefinedError, UndeterminedError
     from docalc.graph import Graph
     from docalc.limits import set_limit
     from docalc.model import Model, load
@@ -42,7 +42,8 @@ __all__ = [
     "Description", "Diagram", "Districts", "DocalcError", "Drawing", "Equivalence", "EquivalenceClass", "Estimand",
     "Explanation", "Factorisation", "Graph", "GraphCheck", "IdleArcs", "Implications", "Instruments", "LimitError",
     "Marginals", "Model", "MostProbable", "Paths", "Plot", "Relatives", "Rewrites", "RuleVerdict", "Sensitivity",
-    "Separation", "Sets", "Sheet", "Solutions", "Table", "UndefinedError", "Value", "Verdict", "adjustments",
+    "Separation", "Sets", "Sheet", "Solutions", "Table", "UndefinedError",
+    "UndeterminedError", "Value", "Verdict", "adjustments",
     "adjusts", "cpdag", "dependence", "derive", "draw", "equivalent", "equivalents", "frontdoor", "frontdoors",
     "identify", "independencies", "instruments", "load", "separators", "set_limit",
 ]  # fmt: skip
@@ -65,7 +66,7 @@ _HOMES = {
     "answers.what_if": "Plot Sensitivity Solutions",
     "api.display": "draw",
     "api.identification": "derive identify",
-    "errors": "DocalcError LimitError UndefinedError",
+    "errors": "DocalcError LimitError UndefinedError UndeterminedError",
     "graph": "Graph",
     "limits": "set_limit",
     "model": "Model load",

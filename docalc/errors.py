@@ -63,6 +63,10 @@ class UndefinedError(DocalcError):
     """A quantity has no value: its condition has probability 0, or it divides by 0."""
 
 
+class UndeterminedError(DocalcError):
+    """What is stated leaves a quantity open: models that fit it disagree."""
+
+
 class LimitError(DocalcError):
     """The work would pass one of the limits in `docalc.limits`."""
 

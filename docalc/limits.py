@@ -66,7 +66,7 @@ LIMIT_SIZE = Limit("lim_size", 60, "operations in a formula with exp, log or roo
 
 # Graphs
 LISTED = Limit("listed", 1_000, "items in a list")
-FRONT_DOORS = Limit("front_doors", 10_000, "sets met again")
+FRONT_DOORS = Limit("front_doors", 1_000_000, "nodes searched again")
 DRAWN = Limit("drawn", 1_200, "nodes and edges")
 
 # The do-calculus

@@ -53,6 +53,14 @@ def random_table(network: Network, node: str, rng: random.Random, grain: int) ->
     return _table(network, node, ([b - a for a, b in pairwise(cuts)] for cuts in rows), scale)
 
 
+def extreme_table(network: Network, node: str, rng: random.Random, grain: int) -> Entries:
+    """A table in which each row gives one value nearly all the chance, and every other the least."""
+    states = range(len(network.domain(node)))
+    likely = (rng.choice(states) for _ in count())
+    rows = ([grain * len(states) - len(states) + 1 if state == own else 1 for state in states] for own in likely)
+    return _table(network, node, rows, grain * len(states))
+
+
 def random_function(network: Network, node: str, rng: random.Random) -> Entries:
     """A table of 0s and 1s, in which the last parent can bring about each value if it has as many."""
     size, noise = len(network.domain(node)), len(network.domain(network.parents(node)[-1]))

@@ -133,6 +133,8 @@ class Draft:
         shape = [len(self.labels(name, place)) for name in family]
         if child in self.contents.tables:
             raise DocalcError(f"{spell_name(child)} has two tables.", place)
+        if child in parents:
+            raise DocalcError(f"The table of {spell_name(child)} names it as its own parent, which is a cycle.", place)
         if len(set(parents)) < len(parents):
             raise DocalcError(f"The table of {spell_name(child)} names a parent twice.", place)
         try:

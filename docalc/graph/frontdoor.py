@@ -20,7 +20,7 @@ def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: N
     """Every front-door set that holds `using`, avoids `avoiding` and can spare no other member."""
     task = Separation.of(graph, x, y, using, avoiding)
     allowed = task.allowed - behind_back_doors(graph, task.x)
-    repeats = count(1)
+    repeats = count(len(graph.nodes), len(graph.nodes))
 
     def wall(within: Set, kept: Set) -> Set | None:
         found = _wall(graph, task.x, task.y, within, kept)

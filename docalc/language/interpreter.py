@@ -16,6 +16,7 @@ from docalc.language.clauses import is_word, refusal
 from docalc.language.commands import commands
 from docalc.language.quantities import Quantities, is_command, scalar_reader
 from docalc.language.scope import Scope, label_of
+from docalc.language.widening import new_values, widen
 from docalc.limits import STATEMENTS
 from docalc.network.domains import Domain
 from docalc.network.network import Network
@@ -162,6 +163,10 @@ class Context(NamedTuple):
             call = call and call._replace(inside=call.inside._replace(bindings=()))
             clause = clause._replace(items=(call,) if call else clause.items, bindings=())
             with self.network.supposing(bindings.changes(self.scope, nodes, clause, scalar_reader)):
+                return self._answered(clause, call)
+        if new := new_values(self.scope, clause):
+            with self.network.supposing():
+                widen(self.network, new)
                 return self._answered(clause, call)
         if clause.apart:
             from docalc.language.commands.separation import separation_statement

@@ -12,8 +12,8 @@ from docalc.language.constants import full_name
 from docalc.language.definitions import ReadScalar
 from docalc.language.events import Events
 from docalc.language.scope import Bare, Scope
-from docalc.language.widening import widenings
 from docalc.network.expressions import Chance, Const, Expr, Mean, Policy, Summation, Where, variables_in
+from docalc.questions.counterfactuals.effects import EFFECTS
 from docalc.questions.probability import scalar
 from docalc.syntax import tree
 
@@ -29,7 +29,7 @@ class Quantities(Reader):
 
     def leaf(self, node: tree.Node) -> Expr:
         if inside := inside_of(node, ("P", "Pr", "E")):
-            return self._widened(inside, inside_of(node, ("E",)) is not None, node.span)
+            return self.chance(inside, inside_of(node, ("E",)) is not None, node.span)
         match node:
             case tree.Call(name, inside) if name != "do" and (expand := commands()[name].expand):
                 return expand(self, inside)
@@ -59,6 +59,8 @@ class Quantities(Reader):
             return self.read(items[0])
         changes = bindings.changes(self.scope, clause.bindings, clause, scalar_reader)
         with self.network.supposing(changes):
+            if any(slot.domain != self.network.domain(slot.variable) for slot in self.scope.bound.values()):
+                raise refusal("This `where` changes the values that the sum runs over. Put it after the sum.", clause)
             return Where(self.read(items[0]), changes)
 
     def _name(self, node: tree.Name) -> Expr:
@@ -91,13 +93,6 @@ class Quantities(Reader):
         slots = {key: self.scope.slot(*key) for key in keys}
         inner = Quantities(self.scope._replace(bound={**self.scope.bound, **slots}))
         return Summation(tuple(slots.values()), inner.read(node.body))
-
-    def _widened(self, inside: tree.Clause, is_mean: bool, span: Span) -> Expr:
-        """A probability or mean that may set an equation's variable to a number that the equation never gives."""
-        if not (changes := tuple(widenings(self.scope, inside))):
-            return self.chance(inside, is_mean, span)
-        with self.network.supposing(changes):
-            return Where(self.chance(inside, is_mean, span), changes)
 
     def chance(self, inside: tree.Clause, is_mean: bool = False, span: Span | None = None) -> Chance:
         """What stands inside P( ) or E[ ]."""
@@ -148,9 +143,12 @@ def is_command(scope: Scope, call: tree.Call) -> bool:
 def generic(scope: Scope, *nodes: tree.Node | tree.Clause) -> Quantities:
     """A reader for which a bare variable is any one value, as in Pearl's books.
 
-    A Boolean variable whose unbound `x'` occurs in the nodes stays true, so that `x'` is its other value.
+    A Boolean variable stays true if the nodes have its unbound `x'`, which is then its other value, or an effect
+    by name on it or of it, in which it is true anyway.
     """
-    pinned = {name for word in _unbound_primes(nodes, frozenset()) for name in scope.network.alike(word)}
+    effects = (node for node in tree.walk(nodes) if isinstance(node, tree.Call) and node.name in EFFECTS)
+    ends = (item.text for call in effects for item in call.inside.items[:2] if isinstance(item, tree.Name))
+    pinned = {name for word in (*_unbound_primes(nodes, frozenset()), *ends) for name in scope.network.alike(word)}
     booleans = frozenset(name for name in pinned if scope.network.domain(name).is_boolean)
     return Quantities(scope._replace(bare=Bare.RANGING, pinned=booleans))
 

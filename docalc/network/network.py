@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from docalc.algebra.scalars import Scalar
 from docalc.errors import DocalcError, listed
 from docalc.network.arcs import Arcs
-from docalc.network.domains import BOOLEAN, Domain, Value
+from docalc.network.domains import BOOLEAN, Domain
 from docalc.network.entries import Assertion, Entries
 from docalc.network.expressions import Const, setting, variables_in, walk
 from docalc.network.factors import Factor
@@ -25,14 +25,7 @@ if TYPE_CHECKING:
     from docalc.network.data import Dataset
 
 
-class Widening(NamedTuple):
-    """One more value for a variable."""
-
-    name: str
-    value: Value
-
-
-Change: TypeAlias = Binding | Assertion | Widening
+Change: TypeAlias = Binding | Assertion
 
 
 class Law(NamedTuple):
@@ -108,9 +101,14 @@ class Network(Variables):
         for name in self._awaiting_arcs:
             raise self._not_a_parent(name, [p for p, stated in self.arcs.parents[name].items() if not stated])
 
+    @property
+    def has_arcs(self) -> bool:
+        """Whether there is any arc or `<->`."""
+        return bool(self.spouses) or any(self.arcs.parents.values())
+
     def require_arcs(self) -> None:
         """Refuses to read a graph into data that came without one."""
-        if self.data and not self.spouses and not any(self.arcs.parents.values()):
+        if self.data and not self.has_arcs:
             raise DocalcError(
                 "This model has data but no arcs, so there is no graph to read. State the arcs, "
                 "or ask the numbers with independent(X, Y | Z)."
@@ -335,8 +333,6 @@ class Network(Variables):
         for change in changes:
             if isinstance(change, Assertion):
                 self.state(change)
-            elif isinstance(change, Widening):
-                self.declare(change.name, Domain.of_values([*self.domain(change.name).values, change.value]))
 
     @contextmanager
     def supposing(self, changes: Iterable[Change] = ()) -> Iterator[None]:

@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from docalc import progress
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, total, weighted_product
-from docalc.errors import DocalcError, UndefinedError
+from docalc.errors import DocalcError, UndefinedError, UndeterminedError
 from docalc.inference.posterior import Pose, posing
 from docalc.limits import ROWS
 from docalc.network.domains import Value
@@ -35,7 +35,7 @@ Slots = Mapping[Slot, Value]
 Kept = TypeVar("Kept")
 
 
-class NoNumbersError(DocalcError):
+class NoNumbersError(UndeterminedError):
     """The question rests on a hidden cause whose numbers are not stated, so it has at best a formula."""
 
     @classmethod
@@ -82,6 +82,8 @@ class Evaluator:
         """Each way to fill the quantities' free slots; one empty way if they have none."""
         slots = tuple(dict.fromkeys(slot for quantity in quantities for slot in free_slots(quantity)))
         size = count_fillings(slots)
+        if len({(slot.variable, slot.primes) for slot in slots}) < len(slots):
+            raise DocalcError("A `where` gives a variable of this table other values in one part than in another.")
         ROWS.check(size * max(map(_repeats, quantities)), "This table or sum", "Fix some variables to one value.")
         for done, cell in enumerate(fillings(slots)):
             if done:

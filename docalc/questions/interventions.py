@@ -6,15 +6,17 @@ from docalc.errors import DocalcError, listed
 from docalc.limits import WAYS
 from docalc.network.arcs import reached
 from docalc.network.diagrams import Diagrams
-from docalc.network.expressions import Chance, Expr, conjuncts, setting, variables_in
+from docalc.network.expressions import Chance, Const, Expr, Op, Var, conjuncts, setting, variables_in, walk
 from docalc.network.network import Network
 from docalc.network.writing import Writer
+from docalc.syntax.spelling import spell_name
 
 
 def ways(network: Network, do: Sequence[Expr]) -> list[tuple[Expr, ...]]:
     """Each way to make the events true by setting all their variables, as `X=x` events."""
     if not do:
         return [()]
+    require_values(network, do)
     diagrams = Diagrams()
     root = diagrams.operate("and", [diagrams.of(event, network.locate, {}) for event in conjuncts(do)])
     count = diagrams.count(root)
@@ -24,6 +26,20 @@ def ways(network: Network, do: Sequence[Expr]) -> list[tuple[Expr, ...]]:
     return [
         tuple(network.in_state(str(name), state) for name, state in way.items()) for way in diagrams.assignments(root)
     ]
+
+
+def require_values(network: Network, events: Iterable[Expr]) -> None:
+    """Refuses to set a variable to a value that it lacks. As an observation, that would merely be false."""
+    for part in walk(*events):
+        match part:
+            case Op("=" | "in", (Var(name), Const(value))):
+                domain = network.domain(name)
+                for member in value if isinstance(value, frozenset) else (value,):
+                    if member not in domain.states:
+                        raise DocalcError(
+                            f"{name} cannot be set to {domain.label(member)}: it has {listed(domain.labels)}. "
+                            f"List all its values with var {spell_name(name)} in ..."
+                        )
 
 
 def ancestors(network: Network, names: Iterable[str], cut: Collection[str] = ()) -> list[str]:

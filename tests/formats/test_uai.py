@@ -62,3 +62,7 @@ def test_refusals_name_the_cause_and_the_line(old, new, words, line):
     error = refusal(UAI.replace(old, new))
     assert words in error.message
     assert error.line == line
+
+
+def test_a_variable_that_is_its_own_parent_is_refused():
+    assert "own parent" in refusal("BAYES 2 2 2 2 1 0 2 1 1 2 0.4 0.6 4 0.1 0.9 0.7 0.3").message

@@ -25,6 +25,9 @@ COUNTS = "Drug,Recovered,Patients\nyes,yes,8\nyes,no,2\nno,yes,3\nno,no,7\n"
         (DOUBLED + "E[Y | do(X=3)]", 5),
         (DOUBLED + "P(Y=1 | do(X=0))", Fraction(1, 3)),
         (DOUBLED + "E[Y_{X=0.5} | Y=3]", Fraction(3, 2)),
+        (DOUBLED + "sum_{y} y P(y | do(X=3))", 5),
+        (DOUBLED + "ate(X=3, Y, versus = 0)", 3),
+        (DOUBLED + "E[U | do(X in {2, 3})]", 2),
         ("P(a) = check\ncheck(1 - check) where check = 1/2", Fraction(1, 4)),
         ("for i in 1..24 { P(x[i]) = 1/2 }\nE[" + " + ".join(f"{2**i}*X[{i}]" for i in range(1, 25)) + "]", 2**24 - 1),
     ],
@@ -56,6 +59,12 @@ def test_what_is_meant_is_computed(program, value):
         ("var D in 0..2; D ~ uniform\nE[1/D]", "divides by 0"),
         ("data(A, B) { 1, 1: 5; 0, 0: 5 }\nA _||_ B", "no arcs"),
         ("data(G, X, Y) { 1,1,1: 5; 0,0,0: 5 }; S -> X, Y; X -> Y\nP(y | do(x))", "No table has S"),
+        (DOUBLED + "E[Y | do(X=2 or X=3)]", "do(X=3) gives 5"),
+        (DOUBLED + "let r = E[Y | do(X in {2, 3})]", "cannot be set to 3"),
+        ("P(a) = 1/2; Y := k*A\nsum_{y} (P(y) where k = 2)", "after the sum"),
+        ("P(a) = 1/2; Y := k*A\n(P(Y) where k = 2) - P(Y)", "other values"),
+        ("data(X, Y) { 1, 1: 5; 0, 0: 5 }\ncheck(P(y | do(x)) == P(y))", "needs a graph"),
+        (XY + "check(P(y_{x}, y'_{x'}) == 0.48)", "bounds("),
         ("floor(exp(100000))", "not worked out"),
         ("sqrt(10^5000 + 1)", "too large"),
         ("var A in 1..5000\nE[A]", "too large"),
@@ -83,6 +92,26 @@ def test_samples_do_not_settle_a_formula_in_pieces(claim):
 
 def test_a_capital_under_a_connective_is_true_without_numbers_too():
     assert quiet("A -> B").check("P(not A or B) == P(A=0 or B=1)")
+
+
+@pytest.mark.parametrize(
+    ("model", "claim", "holds"),
+    [
+        (DOUBLED, "P(Y | do(X=3), U=1) == P(Y | do(X=2), U=2)", True),
+        ("X -> Y", "((P(x, y) - 0.9)^2)^0.5 == 0.9 - P(x, y)", False),
+        ("X -> Y", "P(y | x) <= 0.9", False),
+        ("X -> Y", "ate(X, Y) == P(y | x) - P(y | x')", True),
+        ("X -> Y", "pns(X, Y) == P(x, y) pn(X, Y) + P(not x, not y) ps(X, Y)", True),
+        ("X -> Y; P(x) = 0.5", "P(y_{x}, y'_{x'}) == P(y_{x}) - P(y_{x}, y_{x'})", True),
+        ("X -> Y; X <-> Y; data(X, Y) { 0, 0: 1; 1, 1: 2 }", "P(y | do(x)) == P(y | do(x), do(x))", True),
+    ],
+)
+def test_claims_on_what_is_left_open(model, claim, holds):
+    assert quiet(model).check(claim).holds is holds
+
+
+def test_a_new_value_reaches_every_command():
+    assert quiet(DOUBLED).ask("bounds(pns(X=3, Y > 3, versus = 0))").lower == 1
 
 
 def test_a_table_that_is_missing_is_named():

@@ -6,12 +6,12 @@ from fractions import Fraction
 from docalc.algebra.scalars import number
 from docalc.answers.base import Answer
 from docalc.answers.values import Table, Value
+from docalc.errors import UndeterminedError
 from docalc.language.clauses import only_items, refusal
 from docalc.language.commands import command
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
 from docalc.questions.checks import Link, check
-from docalc.questions.evaluation import NoNumbersError
 from docalc.syntax import tree
 
 
@@ -22,14 +22,19 @@ def _check(context: Context, inside: tree.Clause) -> Answer:
     network = context.network
     has_numbers = network.defined or network.data or not network.variables
     links = links_of(context.quantities if has_numbers else generic(context.scope, inside), inside)
+    undetermined = None
     if has_numbers:
         try:
             return check(network, links)
-        except NoNumbersError:
-            pass
+        except UndeterminedError as error:
+            # What is stated does not fix a side, but the claim may still hold, or fail, in all models that fit.
+            undetermined = error
     from docalc.questions.do_calculus.equations import check_on_graph
 
-    return check_on_graph(network, links)
+    verdict = check_on_graph(network, links)
+    if undetermined and network.data and not (verdict.holds and network.has_arcs):
+        raise undetermined
+    return verdict
 
 
 def links_of(reader: Quantities, inside: tree.Clause) -> list[Link]:

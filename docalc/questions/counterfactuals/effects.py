@@ -21,7 +21,7 @@ from docalc.network.expressions import (
 )
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.questions.interventions import ancestors
+from docalc.questions.interventions import ancestors, require_values
 from docalc.questions.probability import calculate
 from docalc.syntax.spelling import spell_name, spell_value
 
@@ -158,6 +158,7 @@ def expression(network: Network, name: str, request: Request) -> Expr:
     """What the effect of this name stands for."""
     if name not in EFFECTS:
         raise DocalcError(f"There is no effect named {name}. The effects are {listed(EFFECTS)}.")
+    require_values(network, (request.cause, *request.mediators))
     cause, treated, control = _treatment(network, name, request)
     outcome = _outcome(network, request.outcome)
     if name in ("pn", "ps", "pns") and not is_proposition(outcome):

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from docalc.algebra.scalars import Scalar, is_zero, total
-from docalc.errors import DocalcError, listed
+from docalc.errors import UndeterminedError, listed
 from docalc.inference.worlds import ParallelWorlds, posing_worlds
 from docalc.network.expressions import Chance, Expr, Mean, Op, Var, filled, variables_in
 from docalc.network.network import Network
@@ -14,10 +14,6 @@ from docalc.questions.evaluation import Evaluator, NoNumbersError, Slots
 from docalc.questions.interventions import hidden_causes
 
 
-class UndeterminedError(DocalcError):
-    """Structural models that fit what is stated disagree on a counterfactual."""
-
-
 def value_across_worlds(evaluator: Evaluator, chance: Chance, slots: Slots) -> Scalar:
     """A probability or mean with subscripts, whose `do` is plain settings."""
     parts = summands(chance.of[0]) if isinstance(chance, Mean) else []
@@ -25,7 +21,7 @@ def value_across_worlds(evaluator: Evaluator, chance: Chance, slots: Slots) -> S
         # Means add up however the worlds go together, and each part needs fewer worlds.
         try:
             return total(sign * _agreed(evaluator, replace(chance, of=(part,)), slots) for sign, part in parts)
-        except (UndeterminedError, NoNumbersError):
+        except UndeterminedError:
             pass
     return _agreed(evaluator, chance, slots)
 

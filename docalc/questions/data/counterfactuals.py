@@ -6,7 +6,7 @@ from math import prod
 
 from docalc.algebra.scalars import Scalar, lowest_terms
 from docalc.calculus.counterfactuals import ClashError, factorized, policy_name
-from docalc.errors import DocalcError, UndefinedError
+from docalc.errors import DocalcError, UndefinedError, UndeterminedError
 from docalc.formula.text import text
 from docalc.formula.tree import Formula, Name, Term, free_names, map_terms, substitute, variables
 from docalc.inference.posterior import distribution
@@ -16,7 +16,7 @@ from docalc.network.data import States
 from docalc.network.expressions import Chance, Const, Mean, Op, Policy, Var
 from docalc.network.network import Network
 from docalc.network.writing import Writer
-from docalc.questions.counterfactuals.values import UndeterminedError, outermost
+from docalc.questions.counterfactuals.values import outermost
 from docalc.questions.data.from_tables import NotInDataError, in_tables
 from docalc.questions.data.plug_in import Spread, Tables
 from docalc.questions.data.values import aside, require_possible, where_bounds_meet
@@ -40,7 +40,7 @@ def counterfactual_on_data(evaluator: Evaluator, asked: Chance, noted: bool) -> 
         if isinstance(simple, Chance):
             return _by_formula(evaluator, simple, noted)
         return evaluator.result(simple, {})
-    except (ClashError, NotInDataError, UndeterminedError) as error:
+    except (ClashError, UndeterminedError) as error:
         if (value := where_bounds_meet(evaluator, asked)) is not None:
             return value
         cause = error.__cause__ or error

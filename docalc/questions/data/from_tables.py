@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from docalc.answers.identification import Estimand
 from docalc.calculus.fusion.identification import Fusion
-from docalc.errors import DocalcError, listed
+from docalc.errors import UndeterminedError, listed
 from docalc.formula.text import text
 from docalc.formula.tree import Formula, Term, free_names, variables
 from docalc.graph import Graph
@@ -20,7 +20,7 @@ from docalc.questions.evaluation import Evaluator
 from docalc.syntax.spelling import spell_name
 
 
-class NotInDataError(DocalcError):
+class NotInDataError(UndeterminedError):
     """The data and the graph do not determine the question, or no way was found in which they do."""
 
 

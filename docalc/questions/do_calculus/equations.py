@@ -36,10 +36,9 @@ from docalc.questions.do_calculus.trials import Trial, random_model, relevant
 
 _SMOOTH = frozenset({"+", "neg", "*", "/", "^", "exp", "log", "sigmoid"})
 
-
 # Plain numbers come first, so that a counter-model is easy to read.
 _EQUATION_TRIALS = (Trial(2, 10), Trial(2, 10), Trial(2, 100), Trial(2, 10**6, is_general=True), Trial(3, 10**6))
-_OTHER_TRIALS = (Trial(2, 10),) * 40 + (Trial(3, 100),) * 10
+_OTHER_TRIALS = (Trial(2, 10),) * 25 + (Trial(2, 1000, is_extreme=True),) * 15 + (Trial(3, 100),) * 10
 
 
 def check_on_graph(network: Network, links: Sequence[Link]) -> GraphCheck:
@@ -125,7 +124,9 @@ def _claim(link: Link) -> Expr:
 def _is_smooth(quantity: Expr) -> bool:
     """Whether the quantity has no kinks, as `max` has, so that where it is 0 in a region it is 0 everywhere."""
     if isinstance(quantity, Op):
-        return quantity.operator in _SMOOTH and all(map(_is_smooth, quantity.operands))
+        exponent = quantity.operands[-1] if quantity.operator == "^" else Const(1)
+        is_root = not (isinstance(exponent, Const) and isinstance(exponent.value, int))
+        return quantity.operator in _SMOOTH and not is_root and all(map(_is_smooth, quantity.operands))
     return _is_smooth(quantity.body) if isinstance(quantity, Summation | Where) else True
 
 

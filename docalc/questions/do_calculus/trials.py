@@ -11,7 +11,15 @@ import random
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from docalc.calculus.models import every_function, numbered, outline, random_function, random_table, with_causes
+from docalc.calculus.models import (
+    every_function,
+    extreme_table,
+    numbered,
+    outline,
+    random_function,
+    random_table,
+    with_causes,
+)
 from docalc.graph import Graph
 from docalc.limits import RANDOM_CELLS
 from docalc.network.domains import Domain
@@ -39,6 +47,8 @@ class Trial(NamedTuple):
     values: int
     grain: int
     is_general: bool = False
+    is_extreme: bool = False
+    """Each row is then all but certain of one value, which is where inequalities tend to fail."""
 
 
 def relevant(network: Network, claim: Expr) -> tuple[str, ...]:
@@ -78,7 +88,7 @@ def random_model(
         elif name in noise_of:
             model.define(name, every_function(model, name) if trial.is_general else random_function(model, name, rng))
         else:
-            model.define(name, random_table(model, name, rng, trial.grain))
+            model.define(name, (extreme_table if trial.is_extreme else random_table)(model, name, rng, trial.grain))
     return model
 
 

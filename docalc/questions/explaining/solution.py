@@ -22,7 +22,7 @@ from docalc.network.expressions import (
     fillings,
     is_counterfactual,
 )
-from docalc.network.network import Network, Widening
+from docalc.network.network import Network
 from docalc.network.parameters import Binding
 from docalc.network.writing import Writer
 from docalc.questions.evaluation import Evaluator, Slots
@@ -80,7 +80,6 @@ class _Narrator(Evaluator):
         self._supposed += tuple(
             f"{spell_name(c.name)} = {written(c.value)}" if isinstance(c, Binding) else c.statement(self._writer)
             for c in where.changes
-            if not isinstance(c, Widening)
         )
         try:
             return super().value(where, slots)

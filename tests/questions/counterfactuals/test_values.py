@@ -7,8 +7,7 @@ import pytest
 import sympy
 
 from docalc import DocalcError, Model
-from docalc.errors import UndefinedError
-from docalc.questions.counterfactuals.values import UndeterminedError
+from docalc.errors import UndefinedError, UndeterminedError
 from tests.questions.counterfactuals.oracle import random_question, random_structure, written
 
 TABLE = "P(x) = 1/2; P(y | x) = 0.8; P(y | not x) = 0.4\n"

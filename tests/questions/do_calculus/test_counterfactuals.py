@@ -7,9 +7,8 @@ from fractions import Fraction
 import pytest
 
 from docalc import DocalcError, Model
-from docalc.errors import UndefinedError
+from docalc.errors import UndefinedError, UndeterminedError
 from docalc.formula.tree import free_names, terms
-from docalc.questions.counterfactuals.values import UndeterminedError
 from tests.questions.counterfactuals.oracle import Outcome, random_question, random_structure, written
 
 BACK_DOOR = "Z -> X -> Y; Z -> Y\n"
