@@ -55,7 +55,7 @@ def quotient(ring: Ring, numerator: Polynomial, denominator: Polynomial) -> Scal
     scale = top_scale / bottom_scale
     if not bottom and len(lowest[0]) <= _MOST_POLISHED_TERMS:
         rest_scale, rest = _factored(ring, 1 - lowest[0] / lowest[1])
-        if len(rest) > 1 and _ink_of(ring, rest) + 4 < _ink_of(ring, top):
+        if sum(times for _, times in rest) > 1 and _ink_of(ring, rest) + 4 < _ink_of(ring, top):
             return 1 - _product(ring, rest_scale, rest)
     return plain(_product(ring, scale, top + [(factor, -times) for factor, times in bottom]))
 

@@ -60,6 +60,10 @@ class Notation:
     def _sum(self, terms: Iterable[Any]) -> str:
         written = [(self.write(term), term) for term in terms]
         written.sort(key=lambda t: (t[0].startswith("-"), t[1].is_Rational, t[0].count(" - "), t[0]))
+        powers = {text: term.as_coeff_Mul()[1].as_base_exp() for text, term in written if not term.is_Rational}
+        if len(written) > 2 and len({base for base, _ in powers.values()}) == 1 and _are_whole_powers(powers.values()):
+            written.sort(key=lambda t: -powers[t[0]][1] if t[0] in powers else 0)
+            written = written[::-1] if written[0][0].startswith("-") else written
         rest = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text, _ in written[1:])
         return written[0][0] + "".join(rest)
 
@@ -130,6 +134,11 @@ class Notation:
     def call(self, function: str, arguments: list[str]) -> str:
         """A function's value."""
         return f"{function}({', '.join(arguments)})"
+
+
+def _are_whole_powers(powers: Iterable[tuple[Any, Any]]) -> bool:
+    """Whether these are the terms of a polynomial, which go by degree."""
+    return all(base.is_Symbol and exponent.is_Integer for base, exponent in powers)
 
 
 class PythonNotation(Notation):

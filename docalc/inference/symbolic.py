@@ -7,7 +7,7 @@ from typing import Any
 
 from docalc.algebra.closed_forms import quotient
 from docalc.algebra.ring import Ring, TooManyTermsError
-from docalc.algebra.scalars import Scalar, divide
+from docalc.algebra.scalars import Scalar, divide, is_rational, plain
 from docalc.algebra.symbols import Step
 from docalc.inference.arithmetics import Arithmetic
 from docalc.inference.elimination import product
@@ -67,7 +67,8 @@ class NamedSteps(Arithmetic):
         return Factor(result.scope, _like(result, list(map(Step.naming, result.weights.flat))), symbolic=True)
 
     def quotient(self, numerator: Any, denominator: Any) -> Scalar:
-        return divide(numerator, denominator)
+        # No weight is 0 in disguise, which spares `divide`'s test: it would work through all the steps.
+        return divide(numerator, denominator) if is_rational(denominator) else plain(numerator / denominator)
 
 
 def _like(factor: Factor, entries: list[Any]) -> Any:

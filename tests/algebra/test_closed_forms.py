@@ -22,6 +22,8 @@ TEST = "P(d) = p; P(t | d) = s; P(t | not d) = f\n"
         ("A -> B\nP(b)", "P(a)*P(b | a) + P(b | not a)*(1 - P(a))"),
         ("(1 - p^2)/(1 - p)", "p + 1"),
         ("t/10 + 0.8(1 - t)", "4/5 - 7*t/10"),
+        ("for i in 1..4 { P(c[i]) = p }\nP(c[1] or c[2] or c[3] or c[4])", "1 - (1 - p)^4"),
+        ("5 + p^3 - 7p + 3p^2", "p^3 + 3*p^2 - 7*p + 5"),
         ("1 - 2p + p^2", "(1 - p)^2"),
         ("Y ~ bernoulli(sigmoid(w*A + c))\nP(y | a)", "sigmoid(c + w)"),
     ],
