@@ -42,10 +42,9 @@ __all__ = [
     "Description", "Diagram", "Districts", "DocalcError", "Drawing", "Equivalence", "EquivalenceClass", "Estimand",
     "Explanation", "Factorisation", "Graph", "GraphCheck", "IdleArcs", "Implications", "Instruments", "LimitError",
     "Marginals", "Model", "MostProbable", "Paths", "Plot", "Relatives", "Rewrites", "RuleVerdict", "Sensitivity",
-    "Separation", "Sets", "Sheet", "Solutions", "Table", "UndefinedError",
-    "UndeterminedError", "Value", "Verdict", "adjustments",
-    "adjusts", "cpdag", "dependence", "derive", "draw", "equivalent", "equivalents", "frontdoor", "frontdoors",
-    "identify", "independencies", "instruments", "load", "separators", "set_limit",
+    "Separation", "Sets", "Sheet", "Solutions", "Table", "UndefinedError", "UndeterminedError", "Value", "Verdict",
+    "adjustments", "adjusts", "cpdag", "dependence", "derive", "draw", "equivalent", "equivalents", "frontdoor",
+    "frontdoors", "identify", "independencies", "instruments", "load", "separators", "set_limit",
 ]  # fmt: skip
 
 _HOMES = {

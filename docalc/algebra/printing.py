@@ -58,14 +58,9 @@ class Notation:
         return self.call(part.func.__name__.lower(), [self.write(argument) for argument in part.args])
 
     def _sum(self, terms: Iterable[Any]) -> str:
-        written = [(self.write(term), term) for term in terms]
-        written.sort(key=lambda t: (t[0].startswith("-"), t[1].is_Rational, t[0].count(" - "), t[0]))
-        powers = {text: term.as_coeff_Mul()[1].as_base_exp() for text, term in written if not term.is_Rational}
-        if len(written) > 2 and len({base for base, _ in powers.values()}) == 1 and _are_whole_powers(powers.values()):
-            written.sort(key=lambda t: -powers[t[0]][1] if t[0] in powers else 0)
-            written = written[::-1] if written[0][0].startswith("-") else written
-        rest = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text, _ in written[1:])
-        return written[0][0] + "".join(rest)
+        first, *others = _in_reading_order([(self.write(term), term) for term in terms])
+        rest = (f" - {text[1:]}" if text.startswith("-") else f" + {text}" for text in others)
+        return first + "".join(rest)
 
     def _product(self, part: Any) -> str:
         scale, factors = part.as_coeff_mul()
@@ -136,9 +131,16 @@ class Notation:
         return f"{function}({', '.join(arguments)})"
 
 
-def _are_whole_powers(powers: Iterable[tuple[Any, Any]]) -> bool:
-    """Whether these are the terms of a polynomial, which go by degree."""
-    return all(base.is_Symbol and exponent.is_Integer for base, exponent in powers)
+def _in_reading_order(terms: list[tuple[str, Any]]) -> list[str]:
+    """The texts of a sum's terms: those added first, or for a polynomial in one symbol, by degree."""
+    terms = sorted(terms, key=lambda t: (t[0].startswith("-"), t[1].is_Rational, t[0].count(" - "), t[0]))
+    texts = [text for text, _ in terms]
+    powers = {text: term.as_coeff_Mul()[1].as_base_exp() for text, term in terms if not term.is_Rational}
+    is_polynomial = all(base.is_Symbol and exponent.is_Integer for base, exponent in powers.values())
+    if len(texts) > 2 and is_polynomial and len({base for base, _ in powers.values()}) == 1:
+        texts.sort(key=lambda text: -powers[text][1] if text in powers else 0)
+        return texts[::-1] if texts[0].startswith("-") else texts
+    return texts
 
 
 class PythonNotation(Notation):

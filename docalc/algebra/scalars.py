@@ -91,6 +91,11 @@ def unknowns(values: Iterable[Scalar]) -> list[str]:
     return sorted(frozenset[str]().union(*map(parameters, values)))
 
 
+def unstated_entries(value: Scalar) -> frozenset[str]:
+    """Those of its symbols that stand for an entry, such as `P(b | a)`."""
+    return frozenset(name for name in parameters(value) if name.startswith("P("))
+
+
 def total(values: Iterable[Scalar]) -> Scalar:
     """The sum, in linear time also for symbols."""
     terms = list(values)

@@ -1,5 +1,6 @@
 """Makes a problem smaller before it is planned: evidence, idle parts and impossible states all go."""
 
+from collections import OrderedDict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -41,14 +42,20 @@ def _sliced(scope: Sequence[Hashable], array: Array, allowed: Allowed) -> tuple[
     return kept, array[(*index, ...)]
 
 
-def connected(
-    factors: Sequence[Factor], allowed: Allowed, keep: Iterable[Hashable]
-) -> tuple[list[Factor], list[Factor]]:
-    """The factors that a chain of unobserved variables ties to the kept ones, and the others."""
+def _holders(factors: Sequence[Factor]) -> dict[Hashable, list[int]]:
+    """For each variable, the places of the factors that have it."""
     holders: dict[Hashable, list[int]] = {}
     for number, factor in enumerate(factors):
         for variable in factor.scope:
             holders.setdefault(variable, []).append(number)
+    return holders
+
+
+def connected(
+    factors: Sequence[Factor], allowed: Allowed, keep: Iterable[Hashable]
+) -> tuple[list[Factor], list[Factor]]:
+    """The factors that a chain of unobserved variables ties to the kept ones, and the others."""
+    holders = _holders(factors)
     for variable, states in allowed.items():
         if len(states) == 1:
             holders.pop(variable, None)
@@ -73,7 +80,7 @@ def require_possible(factors: Sequence[Factor], allowed: Allowed) -> None:
     """Raises ImpossibleError if the factors' product is 0 everywhere. This runs on truths, not on numbers."""
     factors = [factor for factor in factors if factor.support is not None]
     if not _first_try_fits(factors, allowed):
-        supports = _supports(factors, allowed) or [Factor((), np.array(True))]
+        supports = _supports(factors, allowed)
         plan = planned(supports, ())
         plan.require_affordable()
         if not eliminate(supports, plan, product).weights:
@@ -98,15 +105,12 @@ def _first_try_fits(factors: Iterable[Factor], allowed: Allowed) -> bool:
 def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Allowed:
     """The allowed states, less each that some factor rules out whatever the other variables are."""
     supports = _supports(factors, allowed)
-    holders: dict[Hashable, list[int]] = {}
+    holders = _holders(supports)
     left: dict[Hashable, list[int]] = {}
-    for number, support in enumerate(supports):
-        for variable in support.scope:
-            holders.setdefault(variable, []).append(number)
     # Causes come last among the factors. Taken first, they shrink the large tables before those are searched.
-    waiting = dict.fromkeys(reversed(range(len(supports))))
+    waiting = OrderedDict.fromkeys(reversed(range(len(supports))))
     while waiting:
-        del waiting[number := next(iter(waiting))]
+        number, _ = waiting.popitem(last=False)
         scope, truths = _sliced(supports[number].scope, supports[number].weights, left)
         if not truths.any():
             raise ImpossibleError

@@ -3,7 +3,7 @@
 from functools import partial
 
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import Scalar, parameters
+from docalc.algebra.scalars import Scalar, unstated_entries
 from docalc.language import bindings, definitions, names
 from docalc.language.clauses import only_items, refusal
 from docalc.language.quantities import Quantities, scalar_reader
@@ -93,7 +93,7 @@ def _stated_chance(scope: Scope, node: tree.Node) -> Scalar:
     value = Quantities(scope).scalar(node)
     calls = () if isinstance(node, tree.Number) else (part for part in tree.walk(node) if isinstance(part, tree.Call))
     if any(call.name in ("P", "Pr") for call in calls):
-        if unstated := sorted(name for name in parameters(value) if name.startswith("P(")):
+        if unstated := sorted(unstated_entries(value)):
             message = f"{unstated[0]} has not been stated. To tie two entries, give both the same parameter."
             raise refusal(message, node)
         scope.network.notify(f"This is fixed at {written(value)}, whatever changes later.")

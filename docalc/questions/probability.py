@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 
-from docalc.algebra.scalars import Scalar, is_rational, parameters
+from docalc.algebra.scalars import Scalar, is_rational, unstated_entries
 from docalc.answers.base import Answer
 from docalc.answers.values import Table, TableRow, Value
 from docalc.errors import DocalcError, UndefinedError, listed
@@ -51,7 +51,7 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
 def _unstated(network: Network, quantity: Expr, values: list[Scalar]) -> Iterator[str]:
     """Says why an answer is full of symbols, if whole tables are missing."""
     symbolic = filterfalse(is_rational, values)
-    entries = {name for value in symbolic for name in parameters(value) if name.startswith("P(")}
+    entries = {name for value in symbolic for name in unstated_entries(value)}
     if len(entries) > _FEW_ENTRIES or (entries and network.defined):
         if missing := [name for name in ancestors(network, variables_in(quantity)) if name not in network.defined]:
             yield f"Nothing is stated for {listed(sorted(missing), most=6)}, so the entries are symbols."
