@@ -65,6 +65,8 @@ def test_what_is_meant_is_computed(program, value):
         ("P(a) = 1/2; Y := k*A\n(P(Y) where k = 2) - P(Y)", "other values"),
         ("data(X, Y) { 1, 1: 5; 0, 0: 5 }\ncheck(P(y | do(x)) == P(y))", "needs a graph"),
         (XY + "check(P(y_{x}, y'_{x'}) == 0.48)", "bounds("),
+        ("data(A, B) { 1, 1: 5; 0, 0: 5 }\nidentify(P(b | do(a)))", "no arcs"),
+        ("data(A, B) { 1, 1: 5; 0, 0: 5 }\nrewrites(P(b | a))", "no arcs"),
         ("floor(exp(100000))", "not worked out"),
         ("sqrt(10^5000 + 1)", "too large"),
         ("var A in 1..5000\nE[A]", "too large"),
