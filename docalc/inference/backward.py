@@ -9,7 +9,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from docalc import progress
 from docalc.inference.elimination import Multiply, eliminate
-from docalc.inference.planning import Plan
+from docalc.inference.plans import Plan
 from docalc.network.factors import Factor
 
 # Forward, and backward for each of a move's two operands.
@@ -48,7 +48,7 @@ def backward(
         if number < start:
             continue
         progress.report("going back over the plan")
-        first, second, _, _ = plan.moves[number - start]
+        first, second, *_ = plan.moves[number - start]
         for own, other in ((first, second), (second, first)):
             if own is None or own not in needed:
                 continue

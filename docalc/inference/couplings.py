@@ -57,7 +57,7 @@ class Coupling:
         self._odds, tables, self._scale = _shifted(table, name) if generic else ([1], [table.weights], table.scale)
         self._symbolic = table.symbolic
         # A copy that repeats an earlier one's row has nothing left to draw.
-        self._draws = np.stack([np.stack(tables), np.full((len(tables), *table.weights.shape), self._scale, object)])
+        self._draws = np.stack([np.stack(tables), np.full((len(tables), *table.shape), self._scale, object)])
 
     def factors(self, copies: Sequence[Copy]) -> list[Factor]:
         """The joint distribution of the copies, given their inputs."""

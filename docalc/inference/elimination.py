@@ -1,11 +1,12 @@
 """The one elimination routine. It runs a plan on arrays of any objects that add and multiply."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any
 
 import numpy as np
 
 from docalc import progress
-from docalc.inference.planning import Plan
+from docalc.inference.plans import Plan
 from docalc.inference.sparse import sifted_product
 from docalc.network.factors import Array, Factor
 
@@ -13,69 +14,83 @@ Multiply = Callable[[Factor, Factor | None, Collection[Hashable]], Factor]
 
 # A move with fewer multiplications than this is over before anyone could read a report of it.
 _WORTH_REPORTING = 100_000
-# With fewer than this, looking for zeros takes longer than multiplying by them.
-_WORTH_SIFTING = 4_000
 
 
 def eliminate(factors: Sequence[Factor], plan: Plan, multiply: Multiply) -> Factor:
     """The product of the factors, summed over all variables that the plan does not keep."""
-    made = dict(enumerate(factors))
+    tables: list[Any] = list(factors)
     done = 0
-    for number, (first, second, dropped, cost) in enumerate(plan.moves, len(factors)):
+    for first, second, dropped, cost, _ in plan.moves:
         if cost > _WORTH_REPORTING:
             progress.report(f"summing out variables: {100 * done // plan.cost}%")
         done += cost
-        made[number] = multiply(made.pop(first), None if second is None else made.pop(second), dropped)
-    return made.popitem()[1]
+        if second is None:
+            tables.append(multiply(tables[first], None, dropped))
+        else:
+            tables.append(multiply(tables[first], tables[second], dropped))
+            tables[first] = tables[second] = None
+    result: Factor = tables[-1]
+    return result
 
 
 def product(first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
     """The product of two factors, or the one factor, with some variables summed out."""
     if second is None:
-        return _summed(first, dropped)
+        return summed(first, dropped)
     own, other = first.scope, second.scope
-    if len(own) == 1 and own[0] in other and len(dropped) == (own[0] in dropped):
+    for variable in dropped:
+        if variable not in own or variable not in other:
+            alone = (set(own) ^ set(other)).intersection(dropped)
+            return product(summed(first, alone), summed(second, alone), set(dropped) & set(own) & set(other))
+    if len(own) == 1 and own[0] in other:
         return _vector_product(first, second, bool(dropped))
+    return matrix_product(first, second, dropped, sifted_product)
+
+
+def matrix_product(
+    first: Factor, second: Factor, dropped: Collection[Hashable], matmul: Callable[[Array, Array], Array]
+) -> Factor:
+    """The product of two factors as one of stacks of matrices. Only variables that both have are summed out."""
+    own, other = first.scope, second.scope
     # Axes of both factors are a batch of matrices, or else, if summed out, the matrices' inner dimension.
-    batch, inner, rows, other_batch, other_inner = [], [], [], [], []
-    batches = depth = 1
-    for axis, size in enumerate(first.weights.shape):
-        if (variable := own[axis]) not in other:
+    batch, inner, rows, other_batch, other_inner, columns = [], [], [], [], [], []
+    scope, shape, batches, depth = [], [], 1, 1
+    for axis, variable in enumerate(own):
+        if variable not in other:
             rows.append(axis)
         elif variable in dropped:
             inner.append(axis)
             other_inner.append(other.index(variable))
-            depth *= size
+            depth *= first.shape[axis]
         else:
             batch.append(axis)
             other_batch.append(other.index(variable))
-            batches *= size
-    if len(inner) < len(dropped) and (alone := (set(own) ^ set(other)).intersection(dropped)):
-        return product(_summed(first, alone), _summed(second, alone), dropped)
-    outer, columns = batch + rows, []
-    scope = list(map(own.__getitem__, outer))
+            batches *= first.shape[axis]
+    for axis in batch + rows:
+        scope.append(own[axis])
+        shape.append(first.shape[axis])
     for axis, variable in enumerate(other):
         if variable not in own:
             columns.append(axis)
             scope.append(variable)
-    left, right = first.weights.transpose(outer + inner), second.weights.transpose(other_batch + other_inner + columns)
-    shape = left.shape[: len(outer)] + right.shape[right.ndim - len(columns) :]
-    left, right = left.reshape(batches, -1, depth), right.reshape(batches, depth, -1)
-    weights = left @ right if left.size * right.shape[2] < _WORTH_SIFTING else sifted_product(left, right)
+            shape.append(second.shape[axis])
+    left = first.weights.transpose(batch + rows + inner).reshape(batches, -1, depth)
+    weights = matmul(left, second.weights.transpose(other_batch + other_inner + columns).reshape(batches, depth, -1))
     return Factor(scope, weights.reshape(shape), first.scale * second.scale, first.symbolic or second.symbolic)
 
 
 def _vector_product(vector: Factor, table: Factor, is_summed: bool) -> Factor:
     """Most moves are of this kind, and are over before the general case has lined its axes up."""
-    scope = list(table.scope)
-    axis = scope.index(vector.scope[0])
-    scope[axis], scope[-1] = scope[-1], scope[axis]
-    weights = table.weights.swapaxes(axis, -1)
-    if is_summed:
-        scope.pop()
-        weights = (weights @ vector.weights[:, None])[..., 0]
-    else:
+    scope, weights = table.scope, table.weights
+    if (axis := scope.index(vector.scope[0])) < len(scope) - 1:
+        scope = (*scope[:axis], scope[-1], *scope[axis + 1 : -1], scope[axis])
+        weights = weights.swapaxes(axis, -1)
+    if not is_summed:
         weights = weights * vector.weights
+    elif scope := scope[:-1]:
+        weights = weights.dot(vector.weights)
+    else:
+        weights = weights[None].dot(vector.weights).reshape(())
     return Factor(scope, weights, vector.scale * table.scale, vector.symbolic or table.symbolic)
 
 
@@ -84,7 +99,8 @@ def aligned(factor: Factor, scope: Sequence[Hashable]) -> Array:
     return factor.weights.transpose(list(map(factor.scope.index, scope)))
 
 
-def _summed(factor: Factor, dropped: Collection[Hashable]) -> Factor:
+def summed(factor: Factor, dropped: Collection[Hashable]) -> Factor:
+    """The factor with some variables summed out."""
     axes = tuple(axis for axis, variable in enumerate(factor.scope) if variable in dropped)
     if not axes:
         return factor

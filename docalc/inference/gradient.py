@@ -37,9 +37,9 @@ def gradient(problem: Problem, axis: Axis) -> tuple[dict[Factor, Array], int]:
 
 def _unrestricted(part: Factor, factor: Factor, allowed: Allowed) -> Array:
     """A derivative by a factor's weights as one by its entries, with 0 in the states that the evidence rules out."""
-    states = [allowed.get(key) or range(size) for key, size in zip(factor.scope, factor.weights.shape, strict=True)]
+    states = [allowed.get(key) or range(size) for key, size in zip(factor.scope, factor.shape, strict=True)]
     weights = aligned(part, [key for key in factor.scope if key in part.scope])
     shape = [len(own) if key in part.scope else 1 for key, own in zip(factor.scope, states, strict=True)]
-    full = np.zeros(factor.weights.shape, dtype=object)
+    full = np.zeros(factor.shape, dtype=object)
     full[np.ix_(*states)] = weights.reshape(shape) * factor.scale
     return full

@@ -4,6 +4,7 @@ A run covers the ancestors of what it is asked about. Where one run for all woul
 variables are shared out among several, since each part's ancestors are then far less entangled.
 """
 
+import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from docalc import progress
 from docalc.algebra.scalars import Scalar
 from docalc.inference.arithmetics import Arithmetic, in_best_arithmetic
 from docalc.inference.backward import PASSES, backward, forward
-from docalc.inference.planning import Plan
+from docalc.inference.plans import Plan
 from docalc.inference.posterior import Pose
 from docalc.inference.reduction import Allowed, ImpossibleError, prepared
 from docalc.limits import OPERATIONS
@@ -98,8 +99,8 @@ def _read_off(arithmetic: Arithmetic, run: _Run, names: Sequence[str]) -> dict[H
 def _homes(tables: Sequence[Factor], plan: Plan, names: set[Hashable]) -> Mapping[int, list[Hashable]]:
     """The table to read each variable from: the smaller of those that hold it when it is summed out."""
     homes: dict[int, list[Hashable]] = {}
-    for first, second, dropped, _ in plan.moves:
-        for name in dropped & names:
+    for first, second, dropped, *_ in plan.moves:
+        for name in names.intersection(dropped):
             holders = (number for number in (first, second) if number is not None and name in tables[number].scope)
-            homes.setdefault(min(holders, key=lambda number: tables[number].weights.size), []).append(name)
+            homes.setdefault(min(holders, key=lambda number: math.prod(tables[number].shape)), []).append(name)
     return homes

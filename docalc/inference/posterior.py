@@ -54,12 +54,12 @@ def distribution(
 
     `watch` may put its own multiplication in place of the arithmetic's, to see each move.
     """
-    keep = list(dict.fromkeys(axis.key for axis in axes))
+    sizes = {key: len(values) for key, values in axes}
+    keep = list(sizes)
     factors, plan, allowed = prepared(problem.factors, problem.allowed, keep)
-    sizes = {axis.key: len(axis.values) for axis in axes}
-    states = [allowed.get(key) or range(sizes[key]) for key in keep]
-    places = [(axis.values, keep.index(axis.key)) for axis in axes]
-    cells = [tuple([values[cell[place]] for values, place in places]) for cell in itertools.product(*states)]
+    states = list(itertools.product(*[allowed.get(key) or range(size) for key, size in sizes.items()]))
+    columns = dict(zip(keep, zip(*states, strict=True), strict=True))
+    cells = list(zip(*[map(values.__getitem__, columns[key]) for key, values in axes], strict=True)) or [()]
 
     def run(arithmetic: Arithmetic) -> Distribution:
         result = eliminate(arithmetic.factors, plan, watch(arithmetic, allowed) if watch else arithmetic.multiply)

@@ -38,11 +38,11 @@ class Problem:
         self._helpers: dict[Var, Axis] = {}
         self._numbers = itertools.count()
 
-    def _axis(self, variable: Var) -> Axis:
+    def _axis(self, variable: Var) -> tuple[Hashable, Sequence[Value]]:
         if self._helpers and variable in self._helpers:
             return self._helpers[variable]
-        axis = Axis(*self._locate(variable))
-        self.mentioned[axis.key] = None
+        axis = self._locate(variable)
+        self.mentioned[axis[0]] = None
         return axis
 
     def allow(self, key: Hashable, states: list[int]) -> None:
@@ -54,12 +54,12 @@ class Problem:
         """Adds evidence."""
         for event in conjuncts(events):
             key, truths = self.axis_of(event)
-            self.allow(key, [state for state, truth in enumerate(truths) if defined(truth)])
+            self.allow(key, [state for state, truth in enumerate(truths) if truth is not False and defined(truth)])
 
     def axis_of(self, expr: Expr) -> Axis:
         """A variable that determines the expression, with its value, or its Failure, in each state."""
         if isinstance(expr, Var):
-            return self._axis(expr)
+            return Axis(*self._axis(expr))
         if (pair := setting(expr)) and isinstance(pair[1], Const) and type(wanted := pair[1].value) in (str, int):
             key, values = self._axis(pair[0])
             if type(values[-1]) is type(wanted):
@@ -76,7 +76,7 @@ class Problem:
 
     def _is_small(self, expr: Expr) -> bool:
         variables = {part for part in walk(expr) if isinstance(part, Var)}
-        return len(variables) < 3 or math.prod(len(self._axis(v).values) for v in variables) <= _SMALL_FORMULA
+        return len(variables) < 3 or math.prod(len(self._axis(v)[1]) for v in variables) <= _SMALL_FORMULA
 
     def _narrowed(self, expr: Expr) -> Expr:
         """The expression over few variables. Its parts become helpers, one operation at a time."""

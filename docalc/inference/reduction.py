@@ -1,13 +1,16 @@
 """Makes a problem smaller before it is planned: evidence, idle parts and impossible states all go."""
 
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import compress
+from operator import not_
 from typing import Any
 
 import numpy as np
 
 from docalc.inference.elimination import eliminate, product
-from docalc.inference.planning import Plan, Planner
+from docalc.inference.planning import Planner
+from docalc.inference.plans import Plan
 from docalc.network.factors import Array, Factor
 
 Allowed = Mapping[Hashable, list[int]]
@@ -30,24 +33,25 @@ def restricted(factor: Factor, allowed: Allowed) -> Factor:
 def _sliced(scope: Sequence[Hashable], array: Array, allowed: Allowed) -> tuple[list[Hashable], Array]:
     index: list[Any] = []
     kept = []
-    for axis, variable in enumerate(scope):
-        states = allowed.get(variable)
-        if states is not None and len(states) == 1:
-            index.append(states[0])
-            continue
-        if states is not None and len(states) < array.shape[axis]:
-            array = array.take(states, axis)
-        index.append(_ALL)
-        kept.append(variable)
-    return kept, array[(*index, ...)]
+    for variable in scope:
+        if variable in allowed and len(allowed[variable]) == 1:
+            index.append(allowed[variable][0])
+        else:
+            index.append(_ALL)
+            kept.append(variable)
+    array = array[(*index, ...)]
+    for axis, variable in enumerate(kept):
+        if variable in allowed and len(allowed[variable]) < array.shape[axis]:
+            array = array.take(allowed[variable], axis)
+    return kept, array
 
 
 def _holders(factors: Sequence[Factor]) -> dict[Hashable, list[int]]:
     """For each variable, the places of the factors that have it."""
-    holders: dict[Hashable, list[int]] = {}
+    holders: dict[Hashable, list[int]] = defaultdict(list)
     for number, factor in enumerate(factors):
         for variable in factor.scope:
-            holders.setdefault(variable, []).append(number)
+            holders[variable].append(number)
     return holders
 
 
@@ -66,8 +70,7 @@ def connected(
             if not tied[number]:
                 tied[number] = True
                 waiting += factors[number].scope
-    pairs = list(zip(factors, tied, strict=True))
-    return [factor for factor, is_tied in pairs if is_tied], [factor for factor, is_tied in pairs if not is_tied]
+    return list(compress(factors, tied)), list(compress(factors, map(not_, tied)))
 
 
 def _supports(factors: Iterable[Factor], allowed: Allowed) -> list[Factor]:
@@ -79,7 +82,7 @@ def _supports(factors: Iterable[Factor], allowed: Allowed) -> list[Factor]:
 def require_possible(factors: Sequence[Factor], allowed: Allowed) -> None:
     """Raises ImpossibleError if the factors' product is 0 everywhere. This runs on truths, not on numbers."""
     factors = [factor for factor in factors if factor.support is not None]
-    if not _first_try_fits(factors, allowed):
+    if factors and not _first_try_fits(factors, allowed):
         supports = _supports(factors, allowed)
         plan = planned(supports, ())
         plan.require_affordable()
@@ -92,13 +95,14 @@ def _first_try_fits(factors: Iterable[Factor], allowed: Allowed) -> bool:
     chosen = {variable: states[0] for variable, states in allowed.items()}
     for factor in factors:
         support: Any = factor.support
-        free = support[tuple(chosen.get(variable, _ALL) for variable in factor.scope)]
-        place = int(free.argmax())
-        if not free.flat[place]:
+        free = support[(*[chosen.get(variable, _ALL) for variable in factor.scope], ...)]
+        if (place := free.tobytes().find(True)) < 0:
             return False
-        unchosen = [variable for variable in factor.scope if variable not in chosen]
-        for variable, size in zip(reversed(unchosen), reversed(free.shape), strict=True):
-            place, chosen[variable] = divmod(place, size)
+        axis = len(factor.scope)
+        for variable in reversed(factor.scope):
+            axis -= 1
+            if variable not in chosen:
+                place, chosen[variable] = divmod(place, factor.shape[axis])
     return True
 
 
@@ -126,15 +130,16 @@ def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Al
 def planned(factors: Sequence[Factor], keep: Sequence[Hashable]) -> Plan:
     """A plan for these factors."""
     planner = Planner(factors, keep)
-    return planner.improved(planner.quick())
+    return planner.improved(planner.quick(), modular=False)
 
 
 def prepared(
-    factors: Sequence[Factor], allowed: Allowed, keep: Sequence[Hashable], relative: bool = True
+    factors: Sequence[Factor], allowed: Allowed, keep: Sequence[Hashable], relative: bool = True, modular: bool = True
 ) -> tuple[list[Factor], Plan, Allowed]:
     """The factors to multiply, the plan, and the states that the result's axes stand for.
 
     If only `relative` weights are wanted, factors that would cancel are left out, once seen not to be 0.
+    `modular` is whether the plan may run on residues.
     """
     if not all(allowed.values()):
         raise ImpossibleError
@@ -148,4 +153,4 @@ def prepared(
         if not (is_first_try and plan.repays(4)) or (fewer := without_impossible_states(factors, allowed)) == allowed:
             break
         allowed = fewer
-    return reduced, planner.improved(plan), allowed
+    return reduced, planner.improved(plan, modular), allowed

@@ -7,11 +7,13 @@ from docalc.network.factors import Array
 # Finding a pair of non-zero weights costs about as much as multiplying it.
 _MOST_DENSITY = 0.5
 _CHUNK = 200_000
+# With fewer multiplications than this, looking for zeros takes longer than multiplying by them.
+_WORTH_SIFTING = 4_000
 
 
 def sifted_product(left: Array, right: Array) -> Array:
     """`left @ right` for stacks of matrices, multiplying only where neither weight is 0 if that is rare enough."""
-    if left.dtype != object:
+    if left.size * right.shape[2] < _WORTH_SIFTING or left.dtype != object:
         return left @ right
     (batches, rows, depth), columns = left.shape, right.shape[2]
     in_left, in_right = left.astype(bool), right.astype(bool)

@@ -11,7 +11,7 @@ from docalc.algebra.scalars import Scalar, divide, is_rational, plain
 from docalc.algebra.symbols import Step
 from docalc.inference.arithmetics import Arithmetic
 from docalc.inference.elimination import product
-from docalc.inference.planning import Plan
+from docalc.inference.plans import Plan
 from docalc.limits import STEPS, TERMS
 from docalc.network.factors import Factor, objects
 
@@ -37,7 +37,7 @@ class Polynomials(Arithmetic):
 
     def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
         if second and (first.symbolic or second.symbolic):
-            sizes = zip(second.scope, second.weights.shape, strict=True)
+            sizes = zip(second.scope, second.shape, strict=True)
             cells = first.weights.size * math.prod(size for name, size in sizes if name not in first.scope)
             longest = _longest(first), _longest(second)
             self._work += cells * (math.prod(longest) - 1)
@@ -76,7 +76,7 @@ def _like(factor: Factor, entries: list[Any]) -> Any:
     for place, entry in enumerate(entries):
         # One at a time, since numpy would take a polynomial for a sequence of its terms.
         weights[place] = entry
-    return weights.reshape(factor.weights.shape)
+    return weights.reshape(factor.shape)
 
 
 def _longest(factor: Factor) -> int:

@@ -92,7 +92,7 @@ class Chance:
 
     @cached_property
     def _inside(self) -> list[Expr]:
-        return list(walk(*self.of, *self.given, *self.do))
+        return list(walk(*itertools.filterfalse(observation, self.of + self.given + self.do)))
 
 
 @dataclass(frozen=True)
@@ -201,6 +201,15 @@ def setting(event: Expr) -> tuple[Var, Const | Slot] | None:
         variable, value = event.operands
         if isinstance(variable, Var) and isinstance(value, (Const, Slot)):
             return variable, value
+    return None
+
+
+def observation(event: Expr) -> tuple[str, Any] | None:
+    """The name and the value, if the event is the commonest kind: `X=x`, with no subscript and no slot."""
+    if type(event) is Op and event.operator == "=":
+        variable, value = event.operands
+        if type(variable) is Var and type(value) is Const and not variable.world:
+            return variable.name, value.value
     return None
 
 

@@ -29,6 +29,7 @@ class Factor:
     def __init__(self, scope: Sequence[Hashable], weights: Array, scale: int = 1, symbolic: bool = False) -> None:
         self.scope = tuple(scope)
         self.weights = weights
+        self.shape = weights.shape
         self.scale = scale
         self.symbolic = symbolic
 

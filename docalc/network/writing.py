@@ -28,7 +28,7 @@ class Writer:
 
     def write(self, expr: Expr, about: Domain | None = None) -> str:
         """The expression's text. Constants that are values of `about` go by their labels."""
-        return self._ranked(expr, about)[0]
+        return (self._literal(expr) or self._ranked(expr, about))[0]
 
     def listing(self, events: Iterable[Expr]) -> str:
         """Events joined by commas."""
@@ -78,7 +78,7 @@ class Writer:
         parts = (value if name in nested else Op("=", (Var(name), value)) for name, value in ordered)
         return f"_{{{self.listing(parts)}}}"
 
-    def _literal(self, event: Op) -> tuple[str, int] | None:
+    def _literal(self, event: Expr) -> tuple[str, int] | None:
         """`X'`, `X=x`, `rained` or `not rained`, if the event is as simple as that."""
         if not (pair := setting(event)):
             return None
@@ -111,7 +111,7 @@ class Writer:
 
     def chance(self, chance: Chance) -> str:
         """`P(...)` or `E[...]`."""
-        done = [*map(self.write, chance.do), *(p.mechanism.statement(p.variable, self) for p in chance.policies)]
+        done = [*map(self.write, chance.do), *[p.mechanism.statement(p.variable, self) for p in chance.policies]]
         conditions = ([f"do({', '.join(done)})"] if done else []) + [*map(self.write, chance.given)]
         inside = self.listing(chance.of) + (f" | {', '.join(conditions)}" if conditions else "")
         return f"E[{inside}]" if isinstance(chance, Mean) else f"P({inside})"

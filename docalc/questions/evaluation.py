@@ -8,7 +8,7 @@ from docalc import progress
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import Scalar, is_zero, lowest_terms, plain, total, weighted_product
 from docalc.errors import DocalcError, UndefinedError, UndeterminedError
-from docalc.inference.posterior import Pose, posing
+from docalc.inference.posterior import Distribution, Pose, posing
 from docalc.limits import ROWS
 from docalc.network.domains import Value
 from docalc.network.expressions import (
@@ -29,7 +29,7 @@ from docalc.network.expressions import (
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.questions.from_mechanisms import results, split_slots
-from docalc.questions.interventions import assumed_arcs, depends_on_hidden, ways
+from docalc.questions.interventions import assumed_arcs, depends_on_hidden, plain_settings, ways
 
 Slots = Mapping[Slot, Value]
 Kept = TypeVar("Kept")
@@ -84,11 +84,27 @@ class Evaluator:
         size = count_fillings(slots)
         if len({(slot.variable, slot.primes) for slot in slots}) < len(slots):
             raise DocalcError("A `where` gives a variable of this table other values in one part than in another.")
-        ROWS.check(size * max(map(_repeats, quantities)), "This table or sum", "Fix some variables to one value.")
+        _require_few_rows(size * max(map(_repeats, quantities)))
         for done, cell in enumerate(fillings(slots)):
             if done:
                 progress.report(f"row {done + 1} of {size}")
             yield cell
+
+    def distribution(self, chance: Chance) -> Distribution | None:
+        """The whole table of a probability, if one run gives it: only its targets range, in one world's mechanisms."""
+        targets, others = split_slots(chance)
+        if others or len(set(targets)) < len(targets):
+            return None
+        _require_few_rows(count_fillings(targets))
+        try:
+            if (do := plain_settings(self.network, chance)) is None:
+                return None
+            if do:
+                self.note(assumed_arcs(self.network, chance))
+                chance = replace(chance, do=ways(self.network, chance.do)[0])
+            return results(self.network, posing(self.network, do), chance, {})
+        except DocalcError as error:
+            raise error.locate(chance.span) from None
 
     def result(self, quantity: Expr, slots: Slots) -> Scalar:
         """The quantity in lowest terms."""
@@ -188,6 +204,10 @@ class Evaluator:
         fixed = {slot: slots[slot] for slot in others}
         table = self._about(chance, tuple(fixed.values()), lambda: results(self.network, pose, chance, fixed))
         return table.get(tuple(map(slots.__getitem__, targets)), 0)
+
+
+def _require_few_rows(count: int) -> None:
+    ROWS.check(count, "This table or sum", "Fix some variables to one value.")
 
 
 def _repeats(quantity: Expr) -> int:

@@ -6,7 +6,7 @@ from docalc.errors import DocalcError, listed
 from docalc.limits import WAYS
 from docalc.network.arcs import reached
 from docalc.network.diagrams import Diagrams
-from docalc.network.expressions import Chance, Const, Expr, Op, Var, conjuncts, setting, variables_in, walk
+from docalc.network.expressions import Chance, Const, Expr, Op, Var, conjuncts, observation, setting, variables_in, walk
 from docalc.network.network import Network
 from docalc.network.writing import Writer
 from docalc.syntax.spelling import spell_name
@@ -17,6 +17,8 @@ def ways(network: Network, do: Sequence[Expr]) -> list[tuple[Expr, ...]]:
     if not do:
         return [()]
     require_values(network, do)
+    if len({name for name, _ in filter(None, map(observation, do))}) == len(do):
+        return [tuple(network.in_state(name, state) for name, state in network.states(do).items())]
     diagrams = Diagrams()
     root = diagrams.operate("and", [diagrams.of(event, network.locate, {}) for event in conjuncts(do)])
     count = diagrams.count(root)
@@ -26,6 +28,18 @@ def ways(network: Network, do: Sequence[Expr]) -> list[tuple[Expr, ...]]:
     return [
         tuple(network.in_state(str(name), state) for name, state in way.items()) for way in diagrams.assignments(root)
     ]
+
+
+def plain_settings(network: Network, chance: Chance) -> dict[str, int] | None:
+    """The states that `do` sets, or None if the question needs more than one world's mechanisms."""
+    network.require_settled()
+    hidden = network.spouses or not network.latent.keys() <= network.defined.keys()
+    if network.data or hidden or chance.policies or chance.is_across_worlds:
+        return None
+    if not chance.do:
+        return {}
+    way, *others = ways(network, chance.do)
+    return None if others else network.states(way)
 
 
 def require_values(network: Network, events: Iterable[Expr]) -> None:

@@ -16,11 +16,11 @@ from docalc.inference.posterior import mass, posing
 from docalc.inference.problem import Problem
 from docalc.inference.reduction import ImpossibleError
 from docalc.inference.tabled import add_tables
-from docalc.network.expressions import Chance, Const, conjuncts, free_slots, is_counterfactual, setting
+from docalc.network.expressions import Chance, Const, conjuncts, free_slots, setting
 from docalc.network.mechanisms import NoisyOr
 from docalc.network.network import Network
 from docalc.questions.evaluation import Evaluator
-from docalc.questions.interventions import assumed_arcs, ways
+from docalc.questions.interventions import assumed_arcs, plain_settings
 from docalc.questions.probability import evaluate
 
 _MOST_TIES = 5
@@ -30,7 +30,7 @@ def all_marginals(network: Network, names: Sequence[str], conditions: Chance) ->
     """Each named variable's distribution under the conditions, or that of every one that these leave open."""
     names = names or _left_open(network, conditions)
     asked = _about(network, names, conditions)
-    if (do := _plain_settings(network, conditions)) is None:
+    if (do := plain_settings(network, conditions)) is None:
         tables = {name: _table(network, _about(network, [name], conditions)) for name in names}
         rows = {name: {row.at[name]: row.exact or 0 for row in table.rows} for name, table in tables.items()}
         return Marginals(exact=rows, notes=tuple(dict.fromkeys(note for t in tables.values() for note in t.notes)))
@@ -47,7 +47,7 @@ def most_probable(network: Network, names: Sequence[str], conditions: Chance) ->
     """The likeliest values of all that the conditions leave open, or of those named with the rest summed out."""
     left_open = _left_open(network, conditions)
     asked = _about(network, names or left_open, conditions)
-    do = _plain_settings(network, conditions)
+    do = plain_settings(network, conditions)
     if do is None or not set(left_open) <= set(names or left_open) or not _is_rational(network, do):
         table = _table(network, asked)
         chance, best = _greatest(table.rows)
@@ -106,16 +106,6 @@ def _about(network: Network, names: Sequence[str], conditions: Chance) -> Chance
     if slots := free_slots(conditions):
         raise DocalcError(f"Give {listed(slot.variable for slot in slots)} a value in the condition.")
     return replace(conditions, of=tuple(map(network.ranging, names)))
-
-
-def _plain_settings(network: Network, conditions: Chance) -> dict[str, int] | None:
-    """The states that `do` sets, or None if the question needs more than one world's mechanisms."""
-    network.require_settled()
-    hidden = network.spouses or not network.latent.keys() <= network.defined.keys()
-    if network.data or hidden or conditions.policies or is_counterfactual(conditions):
-        return None
-    way, *others = ways(network, conditions.do)
-    return None if others else network.states(way)
 
 
 def _table(network: Network, chance: Chance) -> Table:

@@ -1,7 +1,7 @@
 """The answer to a quantity: a value, a table, or where numbers are lacking, a formula."""
 
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 
 from docalc.algebra.scalars import Scalar, is_rational, unstated_entries
 from docalc.answers.base import Answer
@@ -31,6 +31,19 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
     if not slots:
         value = evaluator.result(quantity, next(evaluator.cells(quantity)))
         return Value(exact=value, notes=(*evaluator.notes, *_unstated(network, quantity, [value])))
+    if type(quantity) is Chance and (found := evaluator.distribution(quantity)) is not None:
+        headings = tuple(map(_heading, slots))
+        labels = itertools.product(*[slot.domain.labels for slot in slots])
+        cells = zip(labels, itertools.product(*[slot.domain.values for slot in slots]), strict=True)
+        rows = [TableRow(dict(zip(headings, at, strict=True)), found.get(cell, 0)) for at, cell in cells]
+    else:
+        rows = _cell_by_cell(evaluator, quantity, slots)
+    notes = (*evaluator.notes, *_unstated(network, quantity, [row.exact or 0 for row in rows]))
+    variables = tuple(map(_heading, slots))
+    return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=notes)
+
+
+def _cell_by_cell(evaluator: Evaluator, quantity: Expr, slots: Sequence[Slot]) -> list[TableRow]:
     rows, undefined = [], None
     # With the conditions slowest, the rows of each distribution stand together.
     for cell in evaluator.cells(*_conditions(quantity) if len(slots) > 1 else (), quantity):
@@ -43,14 +56,12 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
         raise undefined
     if undefined:
         evaluator.note(f"The first undefined row: {undefined.message}")
-    notes = (*evaluator.notes, *_unstated(network, quantity, [row.exact or 0 for row in rows]))
-    variables = tuple(map(_heading, slots))
-    return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=notes)
+    return rows
 
 
 def _unstated(network: Network, quantity: Expr, values: list[Scalar]) -> Iterator[str]:
     """Says why an answer is full of symbols, if whole tables are missing."""
-    symbolic = filterfalse(is_rational, values)
+    symbolic = itertools.filterfalse(is_rational, values)
     entries = {name for value in symbolic for name in unstated_entries(value)}
     if len(entries) > _FEW_ENTRIES or (entries and network.defined):
         if missing := [name for name in ancestors(network, variables_in(quantity)) if name not in network.defined]:

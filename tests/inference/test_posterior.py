@@ -8,8 +8,9 @@ import sympy
 import docalc
 from docalc import limits
 from docalc.algebra.scalars import substitute
-from docalc.inference import arithmetics, elimination, planning, problem
+from docalc.inference import problem
 from tests.asking import exact, quiet, refusal
+from tests.inference.large_work import treat_as_large
 from tests.random_models import POINT, RandomModel
 
 
@@ -56,14 +57,9 @@ def test_named_steps_agree_with_enumeration(seed, monkeypatch):
     compare_with_enumeration(seed, symbols=True, questions=2)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(30))
 def test_the_paths_for_large_work_agree_with_enumeration(seed, monkeypatch):
-    monkeypatch.setattr(planning, "_PLANNING_COST", 0)
-    monkeypatch.setattr(planning, "_MOST_ROUNDS", 2)
-    monkeypatch.setattr(problem, "_LARGE_TABLES", 0)
-    monkeypatch.setattr(elimination, "_WORTH_SIFTING", 0)
-    monkeypatch.setattr(arithmetics, "_WORTH_IMPORTING", 0)
-    monkeypatch.setattr(arithmetics, "_MOST_PYTHON_BITS", 4)
+    treat_as_large(monkeypatch, seed)
     compare_with_enumeration(seed, symbols=seed % 5 == 0, questions=3)
 
 

@@ -55,7 +55,7 @@ class Watcher:
         # Causes come first, as in the books.
         pairs.sort(key=lambda pair: self._rank.get(pair[1].scope[-1], math.inf))
         self.tables = [Table(factor.scope, _if_small(factor), original) for factor, original in pairs]
-        self.sizes = {key: size for f, _ in pairs for key, size in zip(f.scope, f.weights.shape, strict=True)}
+        self.sizes = {key: size for f, _ in pairs for key, size in zip(f.scope, f.shape, strict=True)}
         self._products: dict[Factor, tuple[int, ...]] = {factor: (number,) for number, (factor, _) in enumerate(pairs)}
         self._values: dict[int, Cells | None] = {}
         self.largest = 1
@@ -64,7 +64,7 @@ class Watcher:
     def _multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
         result = self._last = self._arithmetic.multiply(first, second, dropped)
         operands = self._products.pop(first, ()) + (self._products.pop(second) if second else ())
-        self.largest = max(self.largest, result.weights.size)
+        self.largest = max(self.largest, math.prod(result.shape))
         if dropped:
             met = dict.fromkeys(first.scope + (second.scope if second else ()))
             operands = (self._named(result, operands, tuple(key for key in met if key in dropped)),)
@@ -88,7 +88,7 @@ class Watcher:
         return self._values.get(number)
 
     def _entries(self, factor: Factor) -> Cells:
-        cells = itertools.product(*map(range, factor.weights.shape))
+        cells = itertools.product(*map(range, factor.shape))
         return {cell: self._arithmetic.quotient(factor.weights[cell], factor.scale) for cell in cells}
 
     def _closed_forms(self, factor: Factor) -> Cells | None:
@@ -101,7 +101,7 @@ class Watcher:
 
 
 def _if_small(factor: Factor) -> Factor | None:
-    return factor if factor.weights.size <= _MOST_KEPT_CELLS else None
+    return factor if math.prod(factor.shape) <= _MOST_KEPT_CELLS else None
 
 
 class Retelling:

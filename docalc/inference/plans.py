@@ -1,0 +1,67 @@
+"""A plan: the order in which factors are multiplied, and what that costs."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from docalc.limits import CELLS, OPERATIONS
+from docalc.network.factors import Factor
+
+# What a round of planning costs for each move, counted in multiplications. To begin one costs as much as ten moves.
+_PLANNING_COST = 600
+# A product costs the more, the longer its two numbers are; one word is the least that a number takes.
+_WORD = 64
+_BITS_PER_EFFORT = 250_000
+
+
+class Move(NamedTuple):
+    """Multiply two factors, or take one if `second` is None, and sum the `dropped` variables out.
+
+    That takes `cost` multiplications and leaves a table of so many `cells`. Factors are numbered in the order
+    given, and each move's result takes the next number.
+    """
+
+    first: int
+    second: int | None
+    dropped: Sequence[Hashable]
+    cost: int
+    cells: int
+
+
+class Plan(NamedTuple):
+    """Moves whose last result is the answer, their multiplications, and their largest table.
+
+    `effort` counts a multiplication of long numbers as several.
+    """
+
+    moves: list[Move]
+    cost: int
+    largest: int
+    effort: int
+
+    def is_affordable(self) -> bool:
+        """Whether the plan is within the limits."""
+        return self.largest <= CELLS.most and self.effort <= OPERATIONS.most
+
+    def require_affordable(self, slowness: int = 1) -> None:
+        """Refuses a plan that is past the limits."""
+        advice = "Observe more variables, or ask about fewer at once."
+        CELLS.check(self.largest, "This exact computation", advice)
+        OPERATIONS.check(self.effort * slowness, "This exact computation", advice)
+
+    def repays(self, rounds: float) -> bool:
+        """Whether the plan is costly enough to be worth the time of so many rounds of planning."""
+        return self.effort > rounds * _PLANNING_COST * (len(self.moves) + 10)
+
+
+def costed(factors: Sequence[Factor], moves: list[Move]) -> Plan:
+    """The plan that makes these moves."""
+    bits = [factor.scale.bit_length() for factor in factors]
+    total = largest = effort = 0
+    for first, second, _, cost, cells in moves:
+        own, other = bits[first], 0 if second is None else bits[second]
+        bits.append(own + other)
+        total += cost
+        effort += cost * (1 + (own + _WORD) * (other + _WORD) // _BITS_PER_EFFORT)
+        if cells > largest:
+            largest = cells
+    return Plan(moves, total, largest, effort)

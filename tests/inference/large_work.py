@@ -1,0 +1,22 @@
+"""Sends small problems down the paths that only large ones take, where enumeration can check them."""
+
+import random
+
+from docalc.inference import arithmetics, large, modular, planning, plans, problem, regrouping, sparse
+
+
+def treat_as_large(monkeypatch, seed):
+    """Moves are regrouped freely, and each is made on residues or not at random. One seed in three meets FLINT."""
+    draw = random.Random(seed)
+    monkeypatch.setattr(plans, "_PLANNING_COST", 0)
+    monkeypatch.setattr(planning, "_MOST_ROUNDS", 2)
+    monkeypatch.setattr(regrouping, "_TIME_PER_TRY", 1)
+    monkeypatch.setattr(regrouping, "_MOST_TRIES", 30)
+    monkeypatch.setattr(problem, "_LARGE_TABLES", 0)
+    monkeypatch.setattr(sparse, "_WORTH_SIFTING", 0)
+    monkeypatch.setattr(arithmetics, "_LARGE_PLAN", 0)
+    monkeypatch.setattr(modular, "CELLS_AT_ONCE", 8)
+    monkeypatch.setattr(large, "_WORTH_ESTIMATING", 0)
+    monkeypatch.setattr(large, "_is_quicker_on_residues", lambda *_: draw.random() < 0.7)
+    if seed % 3 == 0:
+        monkeypatch.setattr(large, "MOST_BITS", 16)
