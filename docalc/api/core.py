@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeAlias
 
 from docalc.algebra.scalars import exact
@@ -16,7 +16,7 @@ from docalc.language.events import Events as EventReader
 from docalc.language.interpreter import Context
 from docalc.language.quantities import Quantities, generic
 from docalc.language.scope import Scope, label_of
-from docalc.network.expressions import Chance, Expr, Policy
+from docalc.network.expressions import Chance, Expr, Policy, equals
 from docalc.network.network import Network
 from docalc.network.parameters import Binding
 from docalc.syntax import tree
@@ -98,21 +98,25 @@ class Core:
 
     def _events(self, events: Events | None) -> tuple[Expr, ...]:
         """Events as the Python methods take them."""
+        if events is None:
+            return ()
         if isinstance(events, str) and events:
             if events in self.network.variables:
-                return (self._setting(events, None),)
+                return (self._setting(events),)
             with self._clause(events) as clause:
                 return EventReader(Scope(self.network)).events(only_items(clause, "an event"))
-        pairs = events.items() if isinstance(events, Mapping) else ((name, None) for name in _members(events))
-        return tuple(self._setting(name, value) for name, value in pairs)
+        if isinstance(events, Mapping):
+            return tuple(map(self._setting, events, events.values()))
+        return tuple(map(self._setting, _members(events)))
 
-    def _setting(self, variable: object, value: object) -> Expr:
+    def _setting(self, variable: object, value: object = None) -> Expr:
         name = self.network.known(str(variable))
         if value is None:
             return self.network.ranging(name)
         is_text = isinstance(value, str) or str(value) in ("True", "False")
         label = str(value) if is_text else label_of(exact(value))
-        return self.network.in_state(name, self.network.domain(name).state(label, name))
+        domain = self.network.domain(name)
+        return equals(name, domain.values[domain.state(label, name)])
 
     def _chance(self, of: Events, given: Events | None, do: Events | None, policy: str | None) -> Chance:
         """P(of | do, given)."""
@@ -140,20 +144,17 @@ class Core:
             named.append(source)
         return named, len(named) < len(texts)
 
-    @contextmanager
-    def _where(self, values: Parameters) -> Iterator[None]:
+    def _where(self, values: Parameters) -> AbstractContextManager[None]:
         """A stretch in which parameters, by name or as sympy symbols, have these values."""
         if values is None:
-            yield
-            return
+            return nullcontext()
         if not isinstance(values, Mapping):
             raise DocalcError(f'`where` takes a dict such as {{"p": 0.1}}, not {type(values).__name__}.')
         bindings = [Binding(str(name), exact(value)) for name, value in values.items()]
         for name, _ in bindings:
             if name not in self.network.parameters:
                 raise DocalcError(f"There is no parameter {name} in the model.")
-        with self.network.supposing(bindings):
-            yield
+        return self.network.supposing(bindings)
 
 
 def _source(text: object) -> Source:
@@ -171,6 +172,8 @@ def _path(path: object) -> str:
 def _members(names: object) -> Iterable[object]:
     if isinstance(names, str):
         return [names] if names else []
-    if not isinstance(names, Iterable | None):
+    if names is None:
+        return ()
+    if not isinstance(names, Iterable):
         raise DocalcError(f"A variable's name, or several, is needed, not {type(names).__name__}.")
-    return () if names is None else names
+    return names

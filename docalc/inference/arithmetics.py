@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from docalc.algebra.scalars import Scalar, plain
@@ -13,6 +14,7 @@ Result = TypeVar("Result")
 
 # Below this many multiplications, no other form of number repays its setting up.
 _LARGE_PLAN = 20_000
+_IS_SYMBOLIC = attrgetter("symbolic")
 
 
 class Arithmetic:
@@ -33,7 +35,7 @@ class Arithmetic:
 
 def in_best_arithmetic(factors: Sequence[Factor], plan: Plan, run: Callable[[Arithmetic], Result]) -> Result:
     """Runs a computation in the arithmetic that gives the most explicit result at a bearable cost."""
-    if not any(factor.symbolic for factor in factors):
+    if not any(map(_IS_SYMBOLIC, factors)):
         if plan.cost < _LARGE_PLAN:
             return run(Arithmetic(factors, plan))
         from docalc.inference.large import LargeArithmetic

@@ -37,8 +37,8 @@ def backward(
     """
     start = len(tables) - len(plan.moves)
     needed = set(wanted)
-    for number, move in enumerate(plan.moves, start):
-        if move.first in needed or move.second in needed:
+    for number, (first, second, *_) in enumerate(plan.moves, start):
+        if first in needed or second in needed:
             needed.add(number)
     waiting = [(len(tables) - 1, seed)]
     while waiting:

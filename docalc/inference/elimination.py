@@ -38,12 +38,12 @@ def product(first: Factor, second: Factor | None, dropped: Collection[Hashable])
     if second is None:
         return summed(first, dropped)
     own, other = first.scope, second.scope
+    if len(own) == 1 and own[0] in other and len(dropped) == (own[0] in dropped):
+        return _vector_product(first, second, own[0] in dropped)
     for variable in dropped:
         if variable not in own or variable not in other:
             alone = (set(own) ^ set(other)).intersection(dropped)
             return product(summed(first, alone), summed(second, alone), set(dropped) & set(own) & set(other))
-    if len(own) == 1 and own[0] in other:
-        return _vector_product(first, second, bool(dropped))
     return matrix_product(first, second, dropped, sifted_product)
 
 

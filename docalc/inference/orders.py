@@ -18,9 +18,9 @@ _MOST_COUNTED_VALUES = 64
 
 
 def smallest_first(near: Near, sizes: Sequence[int], keep: Container[int]) -> list[int]:
-    """Next goes the variable that leaves the smallest table."""
+    """Next goes the variable whose tables have the smallest product."""
     size, order = sizes.__getitem__, []
-    scores = {v: (math.prod(map(size, others)) // sizes[v], v) for v, others in near.items()}
+    scores = {v: (math.prod(map(size, others)), v) for v, others in near.items()}
     waiting = sorted(scores.values())
     for v in _in_turn(waiting, scores, near, keep):
         order.append(v)

@@ -79,7 +79,7 @@ class Planner:
                 cells, number, scope = tables[place := places.pop()]
                 scope.remove(v)
                 tables[place] = cells // sizes[v], start + len(moves), scope
-                moves.append(Move(number, None, (names[v],), cells, cells // sizes[v]))
+                moves.append((number, None, (names[v],), cells, cells // sizes[v]))
         resting: dict[int, int] = {}
         waiting = [place for place, table in tables.items() if len(table[2]) == 1]
         for place in waiting:
@@ -92,7 +92,7 @@ class Planner:
                 if other is None:
                     continue
                 places.remove(other)
-                moves.append(Move(tables.pop(other)[1], number, (), size, size))
+                moves.append((tables.pop(other)[1], number, (), size, size))
                 tables[place] = size, (number := start + len(moves) - 1), table[2]
             if len(places) == 2 and v not in keep:
                 del tables[place]
@@ -100,7 +100,7 @@ class Planner:
                 cells, second, scope = tables[place := places.pop()]
                 scope.remove(v)
                 tables[place] = cells // size, start + len(moves), scope
-                moves.append(Move(number, second, (names[v],), cells, cells // size))
+                moves.append((number, second, (names[v],), cells, cells // size))
                 if len(scope) == 1:
                     waiting.append(place)
         return moves
@@ -144,6 +144,6 @@ class Planner:
                         addends *= sizes[v]
                 table = cost // addends, start + len(moves), scope
                 heappush(buckets[min(map(place_of, scope)) if scope else last], table)
-                moves.append(Move(first, second, dropped, cost, table[0]))
+                moves.append((first, second, dropped, cost, table[0]))
         cells = self._factors[0].weights.size
-        return costed(self._factors, moves or [Move(0, None, (), cells, cells)])
+        return costed(self._factors, moves or [(0, None, (), cells, cells)])

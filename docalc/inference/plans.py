@@ -1,7 +1,7 @@
 """A plan: the order in which factors are multiplied, and what that costs."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from docalc.limits import CELLS, OPERATIONS
 from docalc.network.factors import Factor
@@ -13,18 +13,11 @@ _WORD = 64
 _BITS_PER_EFFORT = 250_000
 
 
-class Move(NamedTuple):
-    """Multiply two factors, or take one if `second` is None, and sum the `dropped` variables out.
+Move: TypeAlias = tuple[int, int | None, Sequence[Hashable], int, int]
+"""Two factors to multiply, or one and None; the variables to sum out; the multiplications; the result's cells.
 
-    That takes `cost` multiplications and leaves a table of so many `cells`. Factors are numbered in the order
-    given, and each move's result takes the next number.
-    """
-
-    first: int
-    second: int | None
-    dropped: Sequence[Hashable]
-    cost: int
-    cells: int
+Factors are numbered in the order given, and each move's result takes the next number.
+"""
 
 
 class Plan(NamedTuple):
@@ -55,13 +48,12 @@ class Plan(NamedTuple):
 
 def costed(factors: Sequence[Factor], moves: list[Move]) -> Plan:
     """The plan that makes these moves."""
+    _, _, _, costs, cells = zip(*moves, strict=True)
     bits = [factor.scale.bit_length() for factor in factors]
-    total = largest = effort = 0
-    for first, second, _, cost, cells in moves:
-        own, other = bits[first], 0 if second is None else bits[second]
-        bits.append(own + other)
-        total += cost
-        effort += cost * (1 + (own + _WORD) * (other + _WORD) // _BITS_PER_EFFORT)
-        if cells > largest:
-            largest = cells
-    return Plan(moves, total, largest, effort)
+    effort = cost = sum(costs)
+    if (sum(bits) // 2 + _WORD) ** 2 >= _BITS_PER_EFFORT:
+        for first, second, _, operations, _ in moves:
+            own, other = bits[first], 0 if second is None else bits[second]
+            bits.append(own + other)
+            effort += operations * ((own + _WORD) * (other + _WORD) // _BITS_PER_EFFORT)
+    return Plan(moves, cost, max(cells), effort)

@@ -53,17 +53,27 @@ class Problem:
     def require(self, events: Iterable[Expr]) -> None:
         """Adds evidence."""
         for event in conjuncts(events):
-            key, truths = self.axis_of(event)
-            self.allow(key, [state for state, truth in enumerate(truths) if truth is not False and defined(truth)])
+            if plain := self._compared(event):
+                key, values, wanted = plain
+                self.allow(key, [state for state, value in enumerate(values) if value == wanted])
+            else:
+                key, truths = self.axis_of(event)
+                self.allow(key, [state for state, truth in enumerate(truths) if defined(truth)])
+
+    def _compared(self, expr: Expr) -> tuple[Hashable, Sequence[Value], Value] | None:
+        """The variable, its values and the one wanted, for an `X=x` that Python's `==` can decide."""
+        if (pair := setting(expr)) and type(pair[1]) is Const and type(wanted := pair[1].value) in (str, int):
+            key, values = self._axis(pair[0])
+            if type(values[-1]) is type(wanted):
+                return key, values, wanted
+        return None
 
     def axis_of(self, expr: Expr) -> Axis:
         """A variable that determines the expression, with its value, or its Failure, in each state."""
         if isinstance(expr, Var):
             return Axis(*self._axis(expr))
-        if (pair := setting(expr)) and isinstance(pair[1], Const) and type(wanted := pair[1].value) in (str, int):
-            key, values = self._axis(pair[0])
-            if type(values[-1]) is type(wanted):
-                return Axis(key, [value == wanted for value in values])
+        if plain := self._compared(expr):
+            return Axis(plain[0], [value == plain[2] for value in plain[1]])
         expr = self._narrowed(expr)
         diagrams = Diagrams()
         layers = diagrams.layers(diagrams.of(expr, self._axis, {}))

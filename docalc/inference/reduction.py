@@ -16,6 +16,8 @@ from docalc.network.factors import Array, Factor
 Allowed = Mapping[Hashable, list[int]]
 
 _ALL = slice(None)
+# Looking for impossible states finds few as a rule, so it waits for work worth this many rounds of planning.
+_NARROWING_ROUNDS = 15
 
 
 class ImpossibleError(Exception):
@@ -150,7 +152,10 @@ def prepared(
         reduced = [restricted(factor, allowed) for factor in factors] or [Factor((), np.array(1, dtype=object))]
         planner = Planner(reduced, keep)
         plan = planner.quick()
-        if not (is_first_try and plan.repays(4)) or (fewer := without_impossible_states(factors, allowed)) == allowed:
+        if (
+            not (is_first_try and plan.repays(_NARROWING_ROUNDS))
+            or (fewer := without_impossible_states(factors, allowed)) == allowed
+        ):
             break
         allowed = fewer
     return reduced, planner.improved(plan, modular), allowed

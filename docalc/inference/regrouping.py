@@ -54,7 +54,7 @@ class _Tree:
     def __init__(self, factors: Sequence[Factor], plan: Plan, modular: bool) -> None:
         self._size = {v: size for f in factors for v, size in zip(f.scope, f.shape, strict=True)}.__getitem__
         self._modular, self._start = modular, len(factors)
-        self._opening = [move for move in plan.moves if move.second is None]
+        self._opening = [move for move in plan.moves if move[1] is None]
         nodes = [_Node(frozenset(f.scope), f.weights.size, f.scale.bit_length(), n) for n, f in enumerate(factors)]
         for number, (first, second, dropped, cost, cells) in enumerate(plan.moves, len(factors)):
             a = nodes[first]
@@ -119,5 +119,5 @@ class _Tree:
         for node in reversed(backwards):
             a, b = sorted(node.operands, key=lambda operand: operand.cells)
             joined, node.number = a.scope | b.scope, self._start + len(moves)
-            moves.append(Move(a.number, b.number, list(joined - node.scope), self._cells(joined), node.cells))
+            moves.append((a.number, b.number, list(joined - node.scope), self._cells(joined), node.cells))
         return moves

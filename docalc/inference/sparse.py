@@ -8,7 +8,7 @@ from docalc.network.factors import Array
 _MOST_DENSITY = 0.5
 _CHUNK = 200_000
 # With fewer multiplications than this, looking for zeros takes longer than multiplying by them.
-_WORTH_SIFTING = 4_000
+_WORTH_SIFTING = 6_000
 
 
 def sifted_product(left: Array, right: Array) -> Array:

@@ -55,9 +55,10 @@ class NamedSteps(Arithmetic):
     def __init__(self, factors: Sequence[Factor], plan: Plan) -> None:
         super().__init__(factors, plan)
         symbolic = [factor.symbolic for factor in factors]
-        for move in plan.moves:
-            symbolic.append(symbolic[move.first] or (move.second is not None and symbolic[move.second]))
-        cost = sum(move.cost for move, slow in zip(plan.moves, symbolic[len(factors) :], strict=True) if slow)
+        cost = 0
+        for first, second, _, operations, _ in plan.moves:
+            symbolic.append(symbolic[first] or (second is not None and symbolic[second]))
+            cost += operations * symbolic[-1]
         STEPS.check(cost, "This formula", "Give some parameters or unstated entries a value.")
 
     def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:

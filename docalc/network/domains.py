@@ -32,7 +32,7 @@ def _meaning(label: str) -> Value:
 class Domain:
     """Labels in their order, and what each means. A value's place in the order is its state."""
 
-    __slots__ = ("_labelled", "is_boolean", "labels", "states", "values")
+    __slots__ = ("_labelled", "is_boolean", "is_true_false", "labels", "states", "values")
 
     def __init__(self, labels: Iterable[str], values: Sequence[Value] | None = None) -> None:
         self.labels = tuple(labels)
@@ -44,6 +44,7 @@ class Domain:
             raise DocalcError(f"The value {Counter(self.labels).most_common(1)[0][0]} is listed twice.")
         folded = sorted(label.casefold() for label in self.labels) if len(self.labels) == 2 else []
         self.is_boolean = tuple(folded) in _BOOLEAN_PAIRS
+        self.is_true_false = folded == ["false", "true"]
         if values is None:
             values = [_TRUTHS[label.casefold()] if self.is_boolean else _meaning(label) for label in self.labels]
         # Labels such as 1.1 and 1.10 are told apart as text.

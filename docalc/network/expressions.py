@@ -78,21 +78,26 @@ class Chance:
         """What is averaged. A probability is the mean of its event."""
         return self.of[0] if isinstance(self, Mean) else operation("and", *self.of)
 
-    # Each cell of a table asks for these two, so they are found once.
-
-    @cached_property
+    @property
     def slots(self) -> tuple[Slot, ...]:
         """Each occurrence of a slot, in reading order."""
-        return tuple(part for part in self._inside if isinstance(part, Slot))
+        return self._contents[0]
 
-    @cached_property
+    @property
     def is_across_worlds(self) -> bool:
         """Whether a variable with a subscript occurs."""
-        return any(isinstance(part, Var) and part.world for part in self._inside)
+        return self._contents[1]
 
     @cached_property
-    def _inside(self) -> list[Expr]:
-        return list(walk(*itertools.filterfalse(observation, self.of + self.given + self.do)))
+    def _contents(self) -> tuple[tuple[Slot, ...], bool]:
+        """Each cell of a table asks for both, so they are found once."""
+        slots, has_subscript = [], False
+        for part in walk(*itertools.filterfalse(observation, self.of + self.given + self.do)):
+            if type(part) is Slot:
+                slots.append(part)
+            elif type(part) is Var and part.world:
+                has_subscript = True
+        return tuple(slots), has_subscript
 
 
 @dataclass(frozen=True)
@@ -197,9 +202,9 @@ def equals(variable: str, value: Value | Slot) -> Op:
 
 def setting(event: Expr) -> tuple[Var, Const | Slot] | None:
     """The variable and the value, if the event just gives one variable one value."""
-    if isinstance(event, Op) and event.operator == "=":
+    if type(event) is Op and event.operator == "=":
         variable, value = event.operands
-        if isinstance(variable, Var) and isinstance(value, (Const, Slot)):
+        if type(variable) is Var and (type(value) is Const or type(value) is Slot):
             return variable, value
     return None
 
@@ -254,7 +259,7 @@ def walk(*exprs: Expr) -> Iterator[Expr]:
         yield (expr := waiting.pop())
         if type(expr) is Op:
             waiting += expr.operands[::-1]
-        elif type(expr) is not Const and (type(expr) is not Var or expr.world):
+        elif type(expr) not in (Const, Slot) and (type(expr) is not Var or expr.world):
             waiting += parts(expr)[::-1]
 
 
@@ -285,8 +290,10 @@ def is_counterfactual(expr: Expr) -> bool:
 
 def free_slots(expr: Expr) -> tuple[Slot, ...]:
     """The slots that no sum binds, in reading order."""
-    if isinstance(expr, Slot | Chance):
-        return (expr,) if isinstance(expr, Slot) else tuple(dict.fromkeys(expr.slots))
+    if isinstance(expr, Chance):
+        return tuple(dict.fromkeys(expr.slots))
+    if isinstance(expr, Slot):
+        return (expr,)
     bound = expr.slots if isinstance(expr, Summation) else ()
     return tuple(dict.fromkeys(slot for part in parts(expr) for slot in free_slots(part) if slot not in bound))
 
@@ -299,7 +306,7 @@ def fillings(slots: Sequence[Slot]) -> Iterator[dict[Slot, Value]]:
 
 def count_fillings(slots: Iterable[Slot]) -> int:
     """How many `fillings` there are."""
-    return math.prod(len(slot.domain) for slot in slots)
+    return math.prod([len(slot.domain.values) for slot in slots])
 
 
 @overload

@@ -76,6 +76,8 @@ class Variables:
 
     def known(self, name: str) -> str:
         """Like `find`, but an unknown name is refused."""
+        if name in self.variables:
+            return name
         if found := self.find(name):
             return found
         if not self.variables:
@@ -90,11 +92,9 @@ class Variables:
 
     def short_name(self, name: str) -> str | None:
         """The lower-case word that says a Boolean variable is true, if that reads well and means nothing else."""
-        word = name[0].lower() + name[1:]
-        domain = self.domain(name)
-        if not domain.is_boolean or {label.casefold() for label in domain.labels} != {"false", "true"}:
+        if not self.variables[name].domain.is_true_false:
             return None
-        word = word if word[1:] == word[1:].lower() else name.lower()
+        word = name[0].lower() + name[1:] if name[1:] == name[1:].lower() else name.lower()
         unique = word == name or (len(self.alike(name)) == 1 and not self._by_label.get(word))
         return word if unique and word[0].islower() and spell_name(word) == word else None
 

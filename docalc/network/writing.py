@@ -63,8 +63,8 @@ class Writer:
             ordered = [own for own in about.values if own in value] if about else []
             ordered += Domain.of_values(rest).values if (rest := value.difference(ordered)) else ()
             return "{" + ", ".join(self._value(member, about) for member in ordered) + "}"
-        if about and value in about.states:
-            return spell_value(about.label(value))
+        if about is not None and value in about.states:
+            return spell_value(about.labels[about.states[value]])
         if isinstance(value, bool):
             return str(value).lower()
         return spell_value(value) if isinstance(value, str) else written(value)
@@ -82,12 +82,16 @@ class Writer:
         """`X'`, `X=x`, `rained` or `not rained`, if the event is as simple as that."""
         if not (pair := setting(event)):
             return None
-        name, subscript, value = pair[0].name, self._subscript(pair[0]), pair[1]
+        variable, value = pair
+        name, subscript = variable.name, self._subscript(variable) if variable.world else ""
         if isinstance(value, Slot):
-            return (self.write(value) + subscript, _RANK["atom"]) if value.variable == name else None
-        if self._short and value.value in (0, 1) and (word := self._network.short_name(name)):
+            return (
+                (spell_name(name) + "'" * value.primes + subscript, _RANK["atom"]) if value.variable == name else None
+            )
+        domain = self._network.domain(name)
+        if self._short and domain.is_true_false and value.value in (0, 1) and (word := self._network.short_name(name)):
             return (word + subscript, _RANK["atom"]) if value.value else (f"not {word}{subscript}", _RANK["not"])
-        return f"{spell_name(name)}{subscript}={self._value(value.value, self.domain(name))}", _RANK["="]
+        return f"{spell_name(name)}{subscript}={self._value(value.value, domain)}", _RANK["="]
 
     def _operation(self, expr: Op, about: Domain | None) -> str:
         name, operands = expr.operator, expr.operands

@@ -18,8 +18,13 @@ _FEW_ADDENDS = 4
 def results(network: Network, pose: Pose, chance: Chance, fixed: Mapping[Slot, Value]) -> Distribution:
     """The results for all values of the targets that range, from one run."""
     given = tuple(filled(event, fixed) for event in chance.given) if fixed else chance.given
-    ranging = tuple(filled(variable, fixed) for variable, _ in _ranging(chance))
-    rest = tuple(filled(event, fixed) for event in chance.of if not (ranging and _ranges(event)))
+    ranging: list[Expr] = []
+    rest: list[Expr] = []
+    for event in chance.of:
+        if pair := _ranging(chance, event):
+            ranging.append(filled(pair[0], fixed))
+        else:
+            rest.append(filled(event, fixed))
     try:
         if isinstance(chance, Mean):
             return {(): total(_mean(pose, term, given) for term in _addends(rest[0]))}
@@ -35,22 +40,19 @@ def results(network: Network, pose: Pose, chance: Chance, fixed: Mapping[Slot, V
 
 def split_slots(chance: Chance) -> tuple[list[Slot], list[Slot]]:
     """The slots of the targets that range, and the slots that must be filled before a run."""
-    targets = [slot for _, slot in _ranging(chance)]
-    others = list(chance.slots)
-    for slot in targets:
-        others.remove(slot)
+    targets, others = [], list(chance.slots)
+    for event in chance.of:
+        if pair := _ranging(chance, event):
+            targets.append(pair[1])
+            others.remove(pair[1])
     return targets, others
 
 
-def _ranging(chance: Chance) -> list[tuple[Var, Slot]]:
-    """The target's variables that take each of their values, with their slots."""
-    pairs = () if isinstance(chance, Mean) else map(setting, chance.of)
-    return [(pair[0], pair[1]) for pair in pairs if pair and isinstance(pair[1], Slot)]
-
-
-def _ranges(event: Expr) -> bool:
-    pair = setting(event)
-    return pair is not None and isinstance(pair[1], Slot)
+def _ranging(chance: Chance, target: Expr) -> tuple[Var, Slot] | None:
+    """The variable and its slot, if the target is one that takes each of its values."""
+    if not isinstance(chance, Mean) and (pair := setting(target)) and isinstance(pair[1], Slot):
+        return pair[0], pair[1]
+    return None
 
 
 def _mean(pose: Pose, term: Expr, given: Sequence[Expr]) -> Scalar:

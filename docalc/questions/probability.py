@@ -31,15 +31,14 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
     if not slots:
         value = evaluator.result(quantity, next(evaluator.cells(quantity)))
         return Value(exact=value, notes=(*evaluator.notes, *_unstated(network, quantity, [value])))
+    variables = tuple(map(_heading, slots))
     if type(quantity) is Chance and (found := evaluator.distribution(quantity)) is not None:
-        headings = tuple(map(_heading, slots))
         labels = itertools.product(*[slot.domain.labels for slot in slots])
-        cells = zip(labels, itertools.product(*[slot.domain.values for slot in slots]), strict=True)
-        rows = [TableRow(dict(zip(headings, at, strict=True)), found.get(cell, 0)) for at, cell in cells]
+        cells = itertools.product(*[slot.domain.values for slot in slots])
+        rows = [TableRow(dict(zip(variables, next(labels), strict=True)), found.get(cell, 0)) for cell in cells]
     else:
         rows = _cell_by_cell(evaluator, quantity, slots)
-    notes = (*evaluator.notes, *_unstated(network, quantity, [row.exact or 0 for row in rows]))
-    variables = tuple(map(_heading, slots))
+    notes = (*evaluator.notes, *_unstated(network, quantity, [row.exact for row in rows]))
     return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=notes)
 
 
@@ -59,9 +58,10 @@ def _cell_by_cell(evaluator: Evaluator, quantity: Expr, slots: Sequence[Slot]) -
     return rows
 
 
-def _unstated(network: Network, quantity: Expr, values: list[Scalar]) -> Iterator[str]:
+def _unstated(network: Network, quantity: Expr, values: list[Scalar | None]) -> Iterator[str]:
     """Says why an answer is full of symbols, if whole tables are missing."""
-    symbolic = itertools.filterfalse(is_rational, values)
+    if not (symbolic := [value for value in values if value is not None and not is_rational(value)]):
+        return
     entries = {name for value in symbolic for name in unstated_entries(value)}
     if len(entries) > _FEW_ENTRIES or (entries and network.defined):
         if missing := [name for name in ancestors(network, variables_in(quantity)) if name not in network.defined]:
