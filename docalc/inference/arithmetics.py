@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from docalc.algebra.scalars import Scalar, plain
 from docalc.inference.elimination import product
+from docalc.inference.planning import tuned
 from docalc.inference.plans import Plan
 from docalc.network.factors import Factor
 
@@ -22,7 +23,7 @@ class Arithmetic:
 
     def __init__(self, factors: Sequence[Factor], plan: Plan) -> None:
         plan.require_affordable()
-        self.factors = factors
+        self.factors, self.plan = factors, plan
 
     def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
         """One move of the plan."""
@@ -35,7 +36,9 @@ class Arithmetic:
 
 def in_best_arithmetic(factors: Sequence[Factor], plan: Plan, run: Callable[[Arithmetic], Result]) -> Result:
     """Runs a computation in the arithmetic that gives the most explicit result at a bearable cost."""
-    if not any(map(_IS_SYMBOLIC, factors)):
+    is_numeric = not any(map(_IS_SYMBOLIC, factors))
+    plan = tuned(factors, plan, modular=is_numeric)
+    if is_numeric:
         if plan.cost < _LARGE_PLAN:
             return run(Arithmetic(factors, plan))
         from docalc.inference.large import LargeArithmetic

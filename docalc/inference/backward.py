@@ -5,7 +5,7 @@ table is the product of all else, and these derivatives follow from one another 
 A table times its derivative is a marginal, and the derivatives by the model's tables are its sensitivities.
 """
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 
 from docalc import progress
 from docalc.inference.elimination import Multiply, eliminate
@@ -28,6 +28,23 @@ def forward(factors: Sequence[Factor], plan: Plan, multiply: Multiply) -> list[F
     return tables
 
 
+def planned_scopes(factors: Sequence[Factor], plan: Plan) -> list[set[Hashable]]:
+    """Each table's variables by the plan. The table itself may lack some that it does not depend on."""
+    scopes = [set(factor.scope) for factor in factors]
+    for first, second, dropped, *_ in plan.moves:
+        scopes.append((scopes[first] if second is None else scopes[first] | scopes[second]).difference(dropped))
+    return scopes
+
+
+def on_the_way(wanted: Iterable[int], start: int, plan: Plan) -> set[int]:
+    """The wanted tables, and all that are made from them. The first move's result has the number `start`."""
+    needed = set(wanted)
+    for number, (first, second, _, _, _) in enumerate(plan.moves, start):
+        if first in needed or second in needed:
+            needed.add(number)
+    return needed
+
+
 def backward(
     tables: Sequence[Factor], plan: Plan, multiply: Multiply, seed: Factor, wanted: Collection[int]
 ) -> Iterator[tuple[int, Factor]]:
@@ -36,10 +53,7 @@ def backward(
     A derivative lacks those variables of its table on which it does not depend.
     """
     start = len(tables) - len(plan.moves)
-    needed = set(wanted)
-    for number, (first, second, *_) in enumerate(plan.moves, start):
-        if first in needed or second in needed:
-            needed.add(number)
+    needed, scopes = on_the_way(wanted, start, plan), planned_scopes(tables[:start], plan)
     waiting = [(len(tables) - 1, seed)]
     while waiting:
         number, outside = waiting.pop()
@@ -55,5 +69,5 @@ def backward(
             if other is None:
                 waiting.append((own, outside))
             else:
-                dropped = {*outside.scope, *tables[other].scope}.difference(tables[own].scope)
+                dropped = {*outside.scope, *tables[other].scope} - scopes[own]
                 waiting.append((own, multiply(outside, tables[other], dropped)))

@@ -101,9 +101,14 @@ def aligned(factor: Factor, scope: Sequence[Hashable]) -> Array:
 
 def summed(factor: Factor, dropped: Collection[Hashable]) -> Factor:
     """The factor with some variables summed out."""
-    axes = tuple(axis for axis, variable in enumerate(factor.scope) if variable in dropped)
+    axes, kept = [], []
+    for axis, variable in enumerate(factor.scope):
+        if variable in dropped:
+            axes.append(axis)
+        else:
+            kept.append(variable)
     if not axes:
         return factor
-    weights = np.add.reduce(factor.weights, axes, dtype=factor.weights.dtype, keepdims=True).squeeze(axes)
-    kept = [variable for variable in factor.scope if variable not in dropped]
-    return Factor(kept, weights, factor.scale, factor.symbolic)
+    # Left to itself numpy would count truths, and would give the sum over all axes without an array around it.
+    weights = np.add.reduce(factor.weights, tuple(axes), factor.weights.dtype, keepdims=True)
+    return Factor(kept, weights.squeeze(tuple(axes)), factor.scale, factor.symbolic)

@@ -10,12 +10,12 @@ from docalc.inference.arithmetics import Arithmetic
 from docalc.inference.elimination import product
 from docalc.inference.modular import Residues, residue_product
 from docalc.inference.moduli import MOST_BITS, count_primes
-from docalc.network.factors import Factor
+from docalc.network.factors import ONE, Factor
 
-# The small moves that follow one on residues are slow too, until the way back is paid for.
-_ENTRY_TIME = 400_000
-_SIFTING_TIME = 10
-_WORTH_ESTIMATING = 1_000
+# Whole numbers are due in the end. A large result is first summed down, by some more moves on residues.
+_WAY_BACK = 500_000
+# Tables with fewer pairs of cells than this are multiplied before the time could be estimated.
+_FEW_PAIRS = 10_000
 
 
 class LargeArithmetic(Arithmetic):
@@ -23,39 +23,43 @@ class LargeArithmetic(Arithmetic):
 
     def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
         if second is None:
+            if isinstance(first, Residues) and not set(dropped).isdisjoint(first.scope):
+                return residue_product(first, ONE, dropped)
             return product(first, second, dropped)
-        sizes = dict(zip(first.scope + second.scope, first.shape + second.shape, strict=True))
-        operations, bits = math.prod(sizes.values()), _bits(first) + _bits(second)
-        if bits + operations.bit_length() > MOST_BITS or not type(first.scale) is type(second.scale) is int:
+        bits = _bits(first) + _bits(second)
+        if bits > MOST_BITS or not type(first.scale) is type(second.scale) is int:
             return product(_in_flint(first), _in_flint(second), dropped)
-        if operations >= _WORTH_ESTIMATING or Residues in (type(first), type(second)):
-            cells = math.prod(size for variable, size in sizes.items() if variable not in dropped)
-            if _is_quicker_on_residues(first, second, operations, cells, count_primes(bits)):
-                return residue_product(first, second, dropped)
-        return product(first, second, dropped)
+        is_small = type(first) is type(second) is Factor and first.weights.size * second.weights.size < _FEW_PAIRS
+        if is_small or not _is_quicker_on_residues(first, second, dropped, bits):
+            return product(first, second, dropped)
+        return residue_product(first, second, dropped)
 
 
 def _bits(factor: Factor) -> int:
     return (factor.bound if isinstance(factor, Residues) else factor.scale).bit_length()
 
 
-def _is_quicker_on_residues(first: Factor, second: Factor, operations: int, cells: int, primes: int) -> bool:
-    modular = timing.modular_time(operations, math.prod(first.shape) + math.prod(second.shape), cells, primes)
+def _is_quicker_on_residues(first: Factor, second: Factor, dropped: Collection[Hashable], bits: int) -> bool:
+    sizes = dict(zip(first.scope + second.scope, first.shape + second.shape, strict=True))
+    operations, cells_in = math.prod(sizes.values()), math.prod(first.shape) + math.prod(second.shape)
+    cells, primes = math.prod([size for v, size in sizes.items() if v not in dropped]), count_primes(bits)
+    if not timing.suits_residues(bits, max(cells, cells_in)):
+        return False
+    modular = timing.modular_time(operations, cells_in, cells, primes)
     plain, numbers = 0.0, []
     for factor in (first, second):
         if isinstance(factor, Residues):
             modular += timing.extending_time(math.prod(factor.shape), len(factor.residues), primes)
-            plain += timing.time_to_numbers(math.prod(factor.shape), len(factor.residues))
+            plain += 0 if factor.is_read else timing.time_to_numbers(math.prod(factor.shape), len(factor.residues))
         else:
             modular += timing.time_to_residues(factor.weights.size, _bits(factor), primes)
             numbers.append(factor.weights)
-    if len(numbers) == 2:
-        modular += _ENTRY_TIME
+    modular += min(timing.time_to_numbers(cells, primes), _WAY_BACK)
     dense = operations * timing.multiplying_time(_bits(first), _bits(second))
     if modular > plain + dense:
         return False
     density = math.prod(np.count_nonzero(weights) / weights.size for weights in numbers)
-    return modular < plain + _SIFTING_TIME * operations + density * dense
+    return modular < plain + timing.SIFTING_TIME * operations + density * dense
 
 
 def _in_flint(factor: Factor) -> Factor:

@@ -4,30 +4,28 @@ A run covers the ancestors of what it is asked about. Where one run for all woul
 variables are shared out among several, since each part's ancestors are then far less entangled.
 """
 
-import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from docalc import progress
 from docalc.algebra.scalars import Scalar
 from docalc.inference.arithmetics import Arithmetic, in_best_arithmetic
-from docalc.inference.backward import PASSES, backward, forward
+from docalc.inference.backward import PASSES, backward, forward, on_the_way, planned_scopes
 from docalc.inference.plans import Plan
 from docalc.inference.posterior import Pose
-from docalc.inference.reduction import Allowed, ImpossibleError, prepared
+from docalc.inference.proportional import proportionally
+from docalc.inference.reduction import Allowed, prepared
 from docalc.limits import OPERATIONS
 from docalc.network.expressions import Expr, Var
-from docalc.network.factors import Factor
+from docalc.network.factors import ONE, Factor
 
 Marginal = dict[int, Scalar]
 """The chance of each state. Some of chance 0 are left out."""
 
 # What a move costs beside its multiplications, and the least that a move must cost for a split to be tried.
 _MOVE_OVERHEAD = 150
-_WORTH_SPLITTING = 300
+_WORTH_SPLITTING = 8_000
 
 
 class _Run(NamedTuple):
@@ -69,7 +67,7 @@ def marginals(pose: Pose, names: Sequence[str], given: Sequence[Expr]) -> dict[H
     found: dict[Hashable, Marginal] = {}
     for run in runs:
         wanted = [name for name in names if name in run.covered and name not in found]
-        found |= in_best_arithmetic(run.factors, run.plan, partial(_read_off, run=run, names=wanted))
+        found |= in_best_arithmetic(run.factors, run.plan, partial(_read_off, allowed=run.allowed, names=wanted))
     return found
 
 
@@ -80,27 +78,37 @@ def _childless(pose: Pose, names: Sequence[str]) -> list[str]:
     return [name for name in names if name not in read]
 
 
-def _read_off(arithmetic: Arithmetic, run: _Run, names: Sequence[str]) -> dict[Hashable, Marginal]:
-    _, plan, allowed, _ = run
-    tables = forward(arithmetic.factors, plan, arithmetic.multiply)
-    if (whole := tables[-1].weights[()]) == 0:
-        raise ImpossibleError
+def _read_off(arithmetic: Arithmetic, allowed: Allowed, names: Sequence[str]) -> dict[Hashable, Marginal]:
+    factors, plan = arithmetic.factors, arithmetic.plan
+    multiply = proportionally(arithmetic.multiply)
+    tables = forward(factors, plan, multiply)
     found: dict[Hashable, Marginal] = {name: {allowed[name][0]: 1} for name in names if len(allowed.get(name, ())) == 1}
-    homes = _homes(tables, plan, set(names))
-    for number, outside in backward(tables, plan, arithmetic.multiply, Factor((), np.array(1, dtype=object)), homes):
-        table = tables[number]
-        for name in homes[number]:
-            weights = arithmetic.multiply(table, outside, set(table.scope) - {name}).weights
-            states = allowed.get(name) or range(len(weights))
+    sizes = {key: size for factor in factors for key, size in zip(factor.scope, factor.shape, strict=True)}
+    homes = _homes(factors, plan, set(names))
+    for number, outside in backward(tables, plan, multiply, ONE, homes):
+        table, own = tables[number], homes[number]
+        joint = multiply(table, outside, {*table.scope, *outside.scope}.difference(own))
+        for name in own:
+            marginal = multiply(joint, None, set(joint.scope) - {name}) if len(own) > 1 else joint
+            weights = marginal.weights.tolist() if marginal.scope else [1] * sizes[name]
+            whole, states = sum(weights), allowed.get(name) or range(len(weights))
             found[name] = {state: arithmetic.quotient(w, whole) for state, w in zip(states, weights, strict=True)}
     return found
 
 
-def _homes(tables: Sequence[Factor], plan: Plan, names: set[Hashable]) -> Mapping[int, list[Hashable]]:
-    """The table to read each variable from: the smaller of those that hold it when it is summed out."""
+def _homes(factors: Sequence[Factor], plan: Plan, names: set[Hashable]) -> Mapping[int, list[Hashable]]:
+    """The table to read each variable from: the smallest that has it, of those that the pass back meets anyway."""
+    moves, scopes = plan.moves, planned_scopes(factors, plan)
+    cells = [factor.weights.size for factor in factors] + [size for *_, size in moves]
+    last_holders = (
+        first if second is None or cells[first] <= cells[second] else second
+        for first, second, dropped, _, _ in moves
+        if not names.isdisjoint(dropped)
+    )
     homes: dict[int, list[Hashable]] = {}
-    for first, second, dropped, *_ in plan.moves:
-        for name in names.intersection(dropped):
-            holders = (number for number in (first, second) if number is not None and name in tables[number].scope)
-            homes.setdefault(min(holders, key=lambda number: math.prod(tables[number].shape)), []).append(name)
+    homeless = set(names)
+    for number in sorted(on_the_way(last_holders, len(factors), plan), key=cells.__getitem__):
+        if own := homeless & scopes[number]:
+            homes[number] = list(own)
+            homeless -= own
     return homes

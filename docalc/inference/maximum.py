@@ -11,6 +11,7 @@ import numpy as np
 
 from docalc.inference.backward import forward
 from docalc.inference.elimination import product
+from docalc.inference.planning import tuned
 from docalc.inference.plans import Move
 from docalc.inference.problem import Problem
 from docalc.inference.reduction import ImpossibleError, prepared, restricted
@@ -22,7 +23,8 @@ States = dict[Hashable, int]
 
 def maximum(problem: Problem) -> tuple[Fraction, Iterator[States]]:
     """The greatest weight of an assignment to all variables, and lazily, each assignment that has it."""
-    factors, plan, allowed = prepared(problem.factors, problem.allowed, (), relative=False, modular=False)
+    factors, plan, allowed = prepared(problem.factors, problem.allowed, (), relative=False)
+    plan = tuned(factors, plan, modular=False)
     plan.require_affordable()
     CELLS.check(max(cost for _, _, _, cost, _ in plan.moves), "This search", "Observe more variables.")
     tables = forward(factors, plan, _max_product)

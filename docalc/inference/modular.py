@@ -8,8 +8,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from docalc.inference.elimination import matrix_product, summed
-from docalc.inference.moduli import CELLS_AT_ONCE, Moduli, count_primes, modular_product, moduli, reduced
+from docalc.inference.elimination import matrix_product, product, summed
+from docalc.inference.moduli import CELLS_AT_ONCE, MOST_BITS, Moduli, count_primes, modular_product, moduli, reduced
 from docalc.network.factors import Array, Factor
 
 # To the elimination routine, the axis of the primes is one more variable that both factors have.
@@ -28,18 +28,25 @@ class Residues(Factor):
         count = len(self.residues)
         return moduli(count).numbers(self.residues.reshape(count, -1)).reshape(self.shape)
 
+    @property
+    def is_read(self) -> bool:
+        """Whether the weights have been worked out."""
+        return "weights" in vars(self)
 
-def bound_of(factor: Factor) -> int:
+
+def _bound(factor: Factor) -> int:
     """A positive number that no weight exceeds."""
     return factor.bound if isinstance(factor, Residues) else int(factor.weights.max()) or 1
 
 
-def residue_product(first: Factor, second: Factor, dropped: Collection[Hashable]) -> Residues:
+def residue_product(first: Factor, second: Factor, dropped: Collection[Hashable]) -> Factor:
     """Like `product`, for weights that are whole numbers and not negative."""
     sizes = dict(zip(first.scope + second.scope, first.shape + second.shape, strict=True))
     addends = math.prod(size for variable, size in sizes.items() if variable in dropped)
-    bounds = bound_of(first), bound_of(second)
+    bounds = _bound(first), _bound(second)
     bound = math.prod(bounds) * addends
+    if bound.bit_length() > MOST_BITS:
+        return product(first, second, dropped)
     basis = moduli(count_primes(bound.bit_length()))
     alone = (set(first.scope) ^ set(second.scope)).intersection(dropped)
     operands = [(factor, _residues(factor, most, basis)) for factor, most in zip((first, second), bounds, strict=True)]

@@ -23,7 +23,7 @@ _DIGIT_BITS = 16
 _SPARE_BITS = 8
 
 MOST_BITS = _MOST_PRIMES * PRIME_BITS - _SPARE_BITS
-CELLS_AT_ONCE = 32_000
+CELLS_AT_ONCE = 64_000
 """Work on this many floats stays in the processor's cache."""
 
 
@@ -77,6 +77,7 @@ class Moduli:
     """The first so many primes, and the ways between whole numbers that are not negative and their residues."""
 
     def __init__(self, count: int) -> None:
+        assert count <= _MOST_PRIMES
         self.primes = _primes()[:count, None]
         self._product = math.prod(map(int, self.primes.flat))
 
@@ -156,7 +157,7 @@ def moduli(count: int) -> Moduli:
     return Moduli(count)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _bridge(known: int, count: int) -> Array:
     """The cofactors of the known primes and their product, modulo the further primes."""
     fewer = moduli(known)

@@ -10,7 +10,6 @@ from heapq import heappop, heappush
 
 from docalc.inference.orders import Near, least_fill_first, smallest_first
 from docalc.inference.plans import Move, Plan, costed
-from docalc.limits import OPERATIONS
 from docalc.network.factors import Factor
 
 _MOST_ROUNDS = 24
@@ -20,6 +19,15 @@ _LONG_ODDS = 30
 
 _Table = tuple[int, int, set[int]]
 """A table's cells, its number and its scope."""
+
+
+def tuned(factors: Sequence[Factor], plan: Plan, modular: bool) -> Plan:
+    """The plan, regrouped if that is worth the time. `modular` is whether it may run on residues."""
+    if not plan.repays(1) or plan.is_hopeless():
+        return plan
+    from docalc.inference.regrouping import regrouped
+
+    return regrouped(factors, plan, modular)
 
 
 class Planner:
@@ -50,22 +58,17 @@ class Planner:
         """A plan by the cheap rule, which serves most questions."""
         return self._scheduled(smallest_first(self._near(), self._sizes, self._keep))
 
-    def improved(self, plan: Plan, modular: bool) -> Plan:
-        """This plan or, if it is costly, a quicker one. `modular` is whether it may run on residues."""
+    def improved(self, plan: Plan) -> Plan:
+        """The cheapest of this plan and, if it is costly, of some by min-fill."""
         if not plan.repays(1):
             return plan
-        from docalc.inference.regrouping import regrouped
-
-        modular = modular and not any(factor.symbolic for factor in self._factors)
         draw, best = random.Random(0), plan
         for spent in range(min(_MOST_ROUNDS, 1 + _MOST_PLANNED_TABLES // len(self._tables))):
             rival = self._scheduled(least_fill_first(self._near(), self._sizes, self._keep, draw if spent else None))
             best = rival if rival.effort < best.effort else best
-            if spent and best.cost > 1000 * OPERATIONS.most:
-                return best
-            if best.is_affordable() and not best.repays(_LONG_ODDS * (1 + spent)):
+            if (spent and best.is_hopeless()) or (best.is_affordable() and not best.repays(_LONG_ODDS * (1 + spent))):
                 break
-        return regrouped(self._factors, best, modular, draw) if best.repays(1) else best
+        return best
 
     def _fold_trees(self, tables: dict[int, _Table], holders: list[set[int]]) -> list[Move]:
         """Sums out each variable that one table has, besides any vectors of its own. That makes no table larger.

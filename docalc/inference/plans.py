@@ -35,6 +35,10 @@ class Plan(NamedTuple):
         """Whether the plan is within the limits."""
         return self.largest <= CELLS.most and self.effort <= OPERATIONS.most
 
+    def is_hopeless(self) -> bool:
+        """Whether the plan is so far past the limits that no other will be within them."""
+        return self.cost > 1000 * OPERATIONS.most
+
     def require_affordable(self, slowness: int = 1) -> None:
         """Refuses a plan that is past the limits."""
         advice = "Observe more variables, or ask about fewer at once."

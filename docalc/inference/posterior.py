@@ -62,7 +62,8 @@ def distribution(
     cells = list(zip(*[map(values.__getitem__, columns[key]) for key, values in axes], strict=True)) or [()]
 
     def run(arithmetic: Arithmetic) -> Distribution:
-        result = eliminate(arithmetic.factors, plan, watch(arithmetic, allowed) if watch else arithmetic.multiply)
+        multiply = watch(arithmetic, allowed) if watch else arithmetic.multiply
+        result = eliminate(arithmetic.factors, arithmetic.plan, multiply)
         flat = aligned(result, [key for key in keep if key in result.scope]).flat
         weights: dict[tuple[Value, ...], Any] = {}
         for values, weight in zip(cells, flat, strict=True):
@@ -85,7 +86,7 @@ def mass(problem: Problem) -> Scalar:
         return 0
 
     def run(arithmetic: Arithmetic) -> Scalar:
-        result = eliminate(arithmetic.factors, plan, arithmetic.multiply)
+        result = eliminate(arithmetic.factors, arithmetic.plan, arithmetic.multiply)
         return arithmetic.quotient(result.weights[()], result.scale)
 
     return in_best_arithmetic(factors, plan, run)

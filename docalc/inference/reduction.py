@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from docalc.inference.elimination import eliminate, product
-from docalc.inference.planning import Planner
+from docalc.inference.planning import Planner, tuned
 from docalc.inference.plans import Plan
-from docalc.network.factors import Array, Factor
+from docalc.network.factors import ONE, Array, Factor
 
 Allowed = Mapping[Hashable, list[int]]
 
@@ -132,16 +132,15 @@ def without_impossible_states(factors: Sequence[Factor], allowed: Allowed) -> Al
 def planned(factors: Sequence[Factor], keep: Sequence[Hashable]) -> Plan:
     """A plan for these factors."""
     planner = Planner(factors, keep)
-    return planner.improved(planner.quick(), modular=False)
+    return tuned(factors, planner.improved(planner.quick()), modular=False)
 
 
 def prepared(
-    factors: Sequence[Factor], allowed: Allowed, keep: Sequence[Hashable], relative: bool = True, modular: bool = True
+    factors: Sequence[Factor], allowed: Allowed, keep: Sequence[Hashable], relative: bool = True
 ) -> tuple[list[Factor], Plan, Allowed]:
     """The factors to multiply, the plan, and the states that the result's axes stand for.
 
     If only `relative` weights are wanted, factors that would cancel are left out, once seen not to be 0.
-    `modular` is whether the plan may run on residues.
     """
     if not all(allowed.values()):
         raise ImpossibleError
@@ -149,13 +148,12 @@ def prepared(
         if relative:
             factors, idle = connected(factors, allowed, keep)
             require_possible(idle, allowed)
-        reduced = [restricted(factor, allowed) for factor in factors] or [Factor((), np.array(1, dtype=object))]
+        reduced = [restricted(factor, allowed) for factor in factors] or [ONE]
         planner = Planner(reduced, keep)
         plan = planner.quick()
-        if (
-            not (is_first_try and plan.repays(_NARROWING_ROUNDS))
-            or (fewer := without_impossible_states(factors, allowed)) == allowed
-        ):
+        if not (is_first_try and plan.repays(_NARROWING_ROUNDS)):
+            break
+        if (fewer := without_impossible_states(factors, allowed)) == allowed:
             break
         allowed = fewer
-    return reduced, planner.improved(plan, modular), allowed
+    return reduced, planner.improved(plan), allowed

@@ -12,9 +12,9 @@ import random
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from docalc.inference.moduli import MOST_BITS, PRIME_BITS
+from docalc.inference.moduli import PRIME_BITS
 from docalc.inference.plans import Move, Plan, costed
-from docalc.inference.timing import LEAST_MODULAR_TIME, extending_time, modular_time, multiplying_time
+from docalc.inference.timing import LEAST_MODULAR_TIME, extending_time, modular_time, multiplying_time, suits_residues
 from docalc.network.factors import Factor
 
 # A try takes some 5,000 ns, so this spends an eighth of the plan's time.
@@ -39,11 +39,11 @@ class _Node:
     time: float = 0
 
 
-def regrouped(factors: Sequence[Factor], plan: Plan, modular: bool, draw: random.Random) -> Plan:
+def regrouped(factors: Sequence[Factor], plan: Plan, modular: bool) -> Plan:
     """A plan with the same result that should be no slower. `modular` is whether it may run on residues."""
     tree = _Tree(factors, plan, modular)
     before = tree.time()
-    tree.anneal(draw)
+    tree.anneal(random.Random(0))
     rival = costed(factors, tree.moves())
     return rival if (rival.is_affordable(), -tree.time()) > (plan.is_affordable(), -before) else plan
 
@@ -102,7 +102,9 @@ class _Tree:
 
     def _time(self, a: _Node, b: _Node, operations: int, cells: int) -> float:
         plain = operations * multiplying_time(a.bits, b.bits)
-        if plain < 2 * LEAST_MODULAR_TIME or not self._modular or a.bits + b.bits > MOST_BITS:
+        if plain < 2 * LEAST_MODULAR_TIME or not self._modular:
+            return plain
+        if not suits_residues(a.bits + b.bits, max(a.cells + b.cells, cells)):
             return plain
         own, other = 1 + a.bits / PRIME_BITS, 1 + b.bits / PRIME_BITS
         extending = extending_time(a.cells, own, own + other) + extending_time(b.cells, other, own + other)

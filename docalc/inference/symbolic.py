@@ -28,7 +28,7 @@ class Polynomials(Arithmetic):
     def __init__(self, factors: Sequence[Factor], plan: Plan, complements: bool) -> None:
         plan.require_affordable(_POLYNOMIAL_SLOWNESS)
         self._ring = Ring((entry for f in factors if f.symbolic for entry in f.weights.flat), complements)
-        self._work = 0
+        self.plan, self._work = plan, 0
         self.factors = [self._lifted(factor) if factor.symbolic else factor for factor in factors]
 
     def _lifted(self, factor: Factor) -> Factor:

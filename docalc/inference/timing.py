@@ -4,9 +4,18 @@ All forms give the same result, so these estimates decide nothing but speed. The
 on the benchmark's networks, and were within a third of the time for most.
 """
 
-from docalc.inference.moduli import MOST_BITS
+from docalc.inference.moduli import MOST_BITS, PRIME_BITS
 
 LEAST_MODULAR_TIME = 60_000
+SIFTING_TIME = 10
+"""For seeing that a multiplication is one by 0."""
+# Residues take room for zeros too, which whole numbers do not. This many are 400 MB.
+_MOST_RESIDUES = 100_000_000
+
+
+def suits_residues(bits: int, cells: int) -> bool:
+    """Whether a table of so many numbers of this length may be held as residues."""
+    return bits <= MOST_BITS and cells * bits <= _MOST_RESIDUES * PRIME_BITS
 
 
 def multiplying_time(bits: int, more_bits: int) -> float:
@@ -23,7 +32,7 @@ def modular_time(operations: int, cells_in: int, cells_out: int, primes: float) 
 
 def extending_time(cells: int, known: float, primes: float) -> float:
     """For a table's residues modulo more primes."""
-    return 40_000 + cells * (2 * known + (primes - known) * (2 + known / 16)) if known < primes else 0
+    return 40_000 + cells * (3 * known + (primes - known) * (3 + known / 16)) if known < primes else 0
 
 
 def time_to_residues(cells: int, bits: int, primes: int) -> float:

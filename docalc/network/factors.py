@@ -53,6 +53,9 @@ class Factor:
         return Factor(scope, self.weights, self.scale, self.symbolic)
 
 
+ONE = Factor((), np.array(1, dtype=object))
+
+
 def objects(values: Sequence[Any]) -> Array:
     """An array of Python objects, in which whole numbers cannot overflow."""
     return np.array(values, dtype=object)

@@ -85,9 +85,8 @@ class Writer:
         variable, value = pair
         name, subscript = variable.name, self._subscript(variable) if variable.world else ""
         if isinstance(value, Slot):
-            return (
-                (spell_name(name) + "'" * value.primes + subscript, _RANK["atom"]) if value.variable == name else None
-            )
+            text = spell_name(name) + "'" * value.primes + subscript
+            return (text, _RANK["atom"]) if value.variable == name else None
         domain = self._network.domain(name)
         if self._short and domain.is_true_false and value.value in (0, 1) and (word := self._network.short_name(name)):
             return (word + subscript, _RANK["atom"]) if value.value else (f"not {word}{subscript}", _RANK["not"])

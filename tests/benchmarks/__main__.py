@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import logging
+import os
 import pkgutil
 import random
 import warnings
@@ -24,6 +25,8 @@ def main():
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=", ".join(TOPICS))
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="by default a fresh one")
     arguments = parser.parse_args()
+    # Everyone gets one thread. This must come before numpy is imported.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     print(f"seed {arguments.seed}\n\n| Work | docalc | Peer | Its time | Speed-up |\n|---|--:|---|--:|--:|")

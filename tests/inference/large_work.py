@@ -2,7 +2,7 @@
 
 import random
 
-from docalc.inference import arithmetics, large, modular, planning, plans, problem, regrouping, sparse
+from docalc.inference import arithmetics, large, modular, planning, plans, problem, proportional, regrouping, sparse
 
 
 def treat_as_large(monkeypatch, seed):
@@ -16,7 +16,9 @@ def treat_as_large(monkeypatch, seed):
     monkeypatch.setattr(sparse, "_WORTH_SIFTING", 0)
     monkeypatch.setattr(arithmetics, "_LARGE_PLAN", 0)
     monkeypatch.setattr(modular, "CELLS_AT_ONCE", 8)
-    monkeypatch.setattr(large, "_WORTH_ESTIMATING", 0)
+    monkeypatch.setattr(large, "_FEW_PAIRS", 0)
     monkeypatch.setattr(large, "_is_quicker_on_residues", lambda *_: draw.random() < 0.7)
+    monkeypatch.setattr(proportional, "_FEW_CELLS", 3)
+    monkeypatch.setattr(proportional, "_LONG", 0)
     if seed % 3 == 0:
         monkeypatch.setattr(large, "MOST_BITS", 16)

@@ -1,4 +1,5 @@
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -6,6 +7,7 @@ import docalc
 from docalc.algebra.scalars import substitute
 from docalc.inference import marginals
 from tests.asking import quiet, refusal
+from tests.inference.large_work import treat_as_large
 from tests.random_models import POINT, RandomModel
 
 
@@ -22,10 +24,12 @@ def drawn(seed, symbols=False):
     return quiet(oracle.text), names, conditions, [(world, weight / whole) for world, weight in worlds]
 
 
-@pytest.mark.parametrize("splitting", [False, True])
+@pytest.mark.parametrize("way", ["plain", "split", "large"])
 @pytest.mark.parametrize("seed", range(40))
-def test_marginals_agree_with_enumeration(seed, splitting, monkeypatch):
-    if splitting:
+def test_marginals_agree_with_enumeration(seed, way, monkeypatch):
+    if way == "large":
+        treat_as_large(monkeypatch, seed)
+    if way == "split":
         monkeypatch.setattr(marginals, "_WORTH_SPLITTING", 0)
         monkeypatch.setattr(marginals, "_MOVE_OVERHEAD", -1000)
     model, _, conditions, worlds = drawn(seed, symbols=seed % 4 == 0)
@@ -38,7 +42,9 @@ def test_marginals_agree_with_enumeration(seed, splitting, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_most_probable_agrees_with_enumeration(seed):
+def test_most_probable_agrees_with_enumeration(seed, monkeypatch):
+    if seed % 2:
+        treat_as_large(monkeypatch, seed)
     model, names, conditions, worlds = drawn(seed)
     question = (
         f"mpe({', '.join(names[::2])}{' | ' * bool(conditions)}{conditions})" if seed % 3 == 0 else f"mpe({conditions})"
@@ -55,6 +61,16 @@ def test_most_probable_agrees_with_enumeration(seed):
     assert answer.probability == max(chances.values())
     assert len(set(found)) == min(5, len(best)) and set(found) <= best
     assert answer.complete == (len(best) <= 5)
+
+
+@pytest.mark.parametrize("text", ["P(a) = 0", "P(z) = 1/2; P(a | z) = 0; P(a | not z) = 0", "P(a) = 0; P(b) = 1/3"])
+def test_marginals_see_impossible_evidence_that_is_tied_to_nothing(text):
+    assert "probability 0" in refusal(f"{text}; P(c) = 1\nmarginals(a)").message
+
+
+def test_a_marginal_may_be_uniform():
+    answer = quiet("var D in 1..3; D ~ uniform; P(a) = 1/2; B := not A").ask("marginals()")
+    assert [set(row.values()) for row in answer.exact.values()] == [{Fraction(1, 3)}, *[{Fraction(1, 2)}] * 2]
 
 
 def test_ties_are_said():

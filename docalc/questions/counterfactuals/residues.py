@@ -34,7 +34,7 @@ def _mean(pose: Pose, term: Expr, given: Sequence[Expr]) -> tuple[int, int] | No
     problem, (axis,) = pose([term], given)
     if any(factor.symbolic for factor in problem.factors) or not all(isinstance(v, Integral) for v in axis.values):
         return None
-    factors, plan, allowed = prepared(problem.factors, problem.allowed, [axis.key], modular=False)
+    factors, plan, allowed = prepared(problem.factors, problem.allowed, [axis.key])
     if plan.cost < _WORTH_SCREENING:
         return None
     plan.require_affordable()
