@@ -39,10 +39,10 @@ class Display(Core):
 
     def draw(self, given: Names = (), do: Names = (), between: tuple[Names, Names] | None = None) -> Drawing:
         """A picture of the graph with what is observed and done, and the paths `between` two variables or sets."""
-        from docalc.questions.graphs.pictures import drawing
+        from docalc.questions.graphs.pictures import model_drawing
 
         ends = between and (self._names(between[0]), self._names(between[1]))
-        return drawing(self.network.graph, self._names(given), self._names(do), ends, self.network.positions)
+        return model_drawing(self.network, self._names(given), self._names(do), ends)
 
     def sheet(self, path: str | os.PathLike[str]) -> Sheet:
         """Runs a `.dc` file or a shipped example, and gives it with its comments as prose and its answers in place."""
@@ -58,7 +58,7 @@ class Display(Core):
 
         blocks = blocks_of(self.describe(), Style.LATEX)
         try:
-            blocks += _illustration(self.network.graph, self.network.positions)
+            blocks += _illustration(self.network.stated_graph, self.network.positions)
         except DocalcError as error:
             blocks.append(Line(error.message, tone="note"))
         return as_markdown(blocks)

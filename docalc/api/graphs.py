@@ -22,21 +22,19 @@ class Graphs(Core):
 
     @property
     def graph(self) -> Graph:
-        """The causal graph as it is now."""
+        """The causal graph as it is now. A model with data and no arcs has none."""
         return self.network.graph
 
     def separated(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> Separation:
         """Whether two sets are d-separated, with an open path if they are not."""
         from docalc.questions.graphs.separation import separation
 
-        self.network.require_arcs()
         return separation(self.graph, *map(self._names, (x, y, given, do)))
 
     def paths(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> Paths:
         """The paths between two sets, shortest first, each with why it is open or blocked."""
         from docalc.questions.graphs.separation import paths_between
 
-        self.network.require_arcs()
         return paths_between(self.graph, *map(self._names, (x, y, given, do)))
 
     def _study(self, x: Names, y: Names, adjusted: Names | None = ()) -> tuple[Graph, Names, Names, Names]:

@@ -36,7 +36,7 @@ def knowledge_of(
     measured = {name for table in stated for name in (*table.of, *table.given, *table.do)} or set(observed)
     kept = measured.union(asked, network.defined, *map(network.parents, network.defined))
     is_one_joint = len(stated) <= 1 and not any(table.given or table.do for table in stated) and kept <= measured
-    whole = network.graph
+    whole = network.stated_graph
     if network.data and not whole.has_edges:
         # Data without a graph claim no independence.
         whole = Graph((), itertools.combinations(whole.sorted(kept), 2), nodes=whole.sorted(kept))

@@ -47,7 +47,7 @@ def _has_values_enough(network: Network, graph: Graph, name: str) -> bool:
     """
     if name in network.latent and not network.variables[name].declared:
         return True
-    children, size = network.graph.children(name), len(network.domain(name))
+    children, size = network.stated_graph.children(name), len(network.domain(name))
     if network.parents(name) or name in network.spouses or not all(child in graph for child in children):
         return False
     settings = (network.size(graph.parents(child)) for child in children)

@@ -29,7 +29,7 @@ def dc_text(network: Network, as_rows: bool = False) -> str:
     writer = Writer(network)
     parts: list[Iterable[str]] = [[HEADER], _variables(network), _graph(network), _layout(network)]
     parts.append(f"let {spell_name(name)} = {written(value)}" for name, value in network.parameters.stated.items())
-    parts += (_mechanism(network, name, writer, as_rows) for name in network.graph.order)
+    parts += (_mechanism(network, name, writer, as_rows) for name in network.stated_graph.order)
     parts += ([dataset.statement(network)] for dataset in network.data.values())
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 

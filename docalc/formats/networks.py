@@ -21,7 +21,7 @@ _KEEPS = "Save as .dc to keep everything."
 
 
 def _graph(network: Network) -> Contents:
-    graph = network.graph
+    graph = network.stated_graph
     return Contents(
         values={name: variable.domain.labels for name, variable in network.variables.items()},
         arcs=list(graph.arcs),

@@ -35,7 +35,6 @@ def two_sides(inside: tree.Clause, usage: str) -> tuple[Sequence[tree.Node], Seq
 
 def between(scope: Scope, inside: tree.Clause, usage: str) -> Between:
     """Two sets of variables, and those that are observed or set."""
-    scope.network.require_arcs()
     sides = (*two_sides(inside, usage), *split_conditions(inside.given))
     return Between(*(_variables_of(scope, nodes) for nodes in sides))
 

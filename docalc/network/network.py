@@ -67,7 +67,18 @@ class Network(Variables):
 
     @property
     def graph(self) -> Graph:
-        """The causal graph."""
+        """The causal graph, to draw conclusions from. Data that came without arcs claim no independence."""
+        graph = self.stated_graph
+        if self.data and not graph.has_edges:
+            raise DocalcError(
+                "This model has data but no arcs, so there is no graph to read. State the arcs, "
+                "or ask the numbers with independent(X, Y | Z)."
+            )
+        return graph
+
+    @property
+    def stated_graph(self) -> Graph:
+        """The variables and whatever arcs there are, to show or to save."""
         from docalc.graph import Graph
 
         self.require_settled()
@@ -100,19 +111,6 @@ class Network(Variables):
         """Refuses a question while a definition reads a variable that the stated arcs leave out."""
         for name in self._awaiting_arcs:
             raise self._not_a_parent(name, [p for p, stated in self.arcs.parents[name].items() if not stated])
-
-    @property
-    def has_arcs(self) -> bool:
-        """Whether there is any arc or `<->`."""
-        return bool(self.spouses) or any(self.arcs.parents.values())
-
-    def require_arcs(self) -> None:
-        """Refuses to read a graph into data that came without one."""
-        if self.data and not self.has_arcs:
-            raise DocalcError(
-                "This model has data but no arcs, so there is no graph to read. State the arcs, "
-                "or ask the numbers with independent(X, Y | Z)."
-            )
 
     # Variables
 

@@ -130,7 +130,7 @@ def _require_one_quantity(network: Network, quantity: Expr) -> None:
     if slots := free_slots(quantity):
         names = listed(dict.fromkeys(slot.variable for slot in slots))
         raise DocalcError(f"Bounds are on one number, but this is a table. Give {names} a value.")
-    if network.data and not network.graph.has_edges and any(_interventions(quantity)):
+    if network.data and not network.stated_graph.has_edges and any(_interventions(quantity)):
         raise DocalcError("Bounds on data need the graph. State its arcs, and hidden causes as in X <-> Y.")
 
 

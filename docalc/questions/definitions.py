@@ -22,10 +22,10 @@ def whole_model(network: Network) -> Definitions:
     """The arcs, the parameters' values, each mechanism and the data."""
     if not network.variables:
         return Definitions(parts=(), notes=("The model is empty.",))
-    names = network.graph.order[:_MOST_VARIABLES]
+    names = network.stated_graph.order[:_MOST_VARIABLES]
     values = [f"let {spell_name(name)} = {written(value)}" for name, value in network.parameters.stated.items()]
     parts: list[ConditionalTable | str] = ["\n".join(_structure(network, names)), "\n".join(values)]
-    left_out = list(network.graph.order[_MOST_VARIABLES:])
+    left_out = list(network.stated_graph.order[_MOST_VARIABLES:])
     for name in names:
         if not (mechanism := network.variables[name].mechanism):
             continue

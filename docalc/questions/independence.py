@@ -62,7 +62,7 @@ def _read_graph(network: Network, joint: Chance, x: Sequence[Expr], y: Sequence[
     plain_condition = all(map(setting, conjuncts((*joint.given, *joint.do))))
     if not plain_condition or is_counterfactual(joint) or xs & ys or (xs | ys) & (given | done):
         return False, None
-    graph = network.graph.cut(into=done) if done else network.graph
+    graph = network.stated_graph.cut(into=done) if done else network.stated_graph
     return True, open_path(graph, xs, ys, given | done)
 
 

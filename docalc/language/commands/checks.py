@@ -27,12 +27,14 @@ def _check(context: Context, inside: tree.Clause) -> Answer:
         try:
             return check(network, links)
         except UndeterminedError as error:
+            if network.data and not network.stated_graph.has_edges:
+                raise
             # What is stated does not fix a side, but the claim may still hold, or fail, in all models that fit.
             undetermined = error
     from docalc.questions.do_calculus.equations import check_on_graph
 
     verdict = check_on_graph(network, links)
-    if undetermined and network.data and not (verdict.holds and network.has_arcs):
+    if undetermined and network.data and not verdict.holds:
         raise undetermined
     return verdict
 

@@ -41,11 +41,10 @@ def _draw(context: Context, inside: tree.Clause) -> Answer:
     """Draws the graph. Given P(...), it shades what is observed and strikes out the arcs that do cuts. Given
     paths(...) or X _||_ Y | Z, it also marks open and blocked paths. A file ends in .svg, .png or .pdf, which need
     the extra docalc[draw], or in .dot or .tex."""
-    from docalc.questions.graphs.pictures import drawing
+    from docalc.questions.graphs.pictures import model_drawing
 
     inside, target = _without_target(context, inside)
-    network = context.network
-    answer = drawing(network.graph, *_subject(context, inside), network.positions)
+    answer = model_drawing(context.network, *_subject(context, inside))
     if target and target.quoted:
         answer.save(context.path(target.text))
         return replace(answer, file=target.text)

@@ -28,7 +28,7 @@ def counterfactual_on_data(evaluator: Evaluator, asked: Chance, noted: bool) -> 
     """A probability or mean with subscripts or policies and no slots. If `noted`, its factorization is a note."""
     network = evaluator.network
     question = Writer(network).write(asked)
-    if not network.graph.has_edges:
+    if not network.stated_graph.has_edges:
         raise NotInDataError(f"Data alone do not say what causes what. {question} needs a graph: state its arcs.")
     if asked.given:
         require_possible(evaluator, asked)

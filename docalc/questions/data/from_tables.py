@@ -49,7 +49,7 @@ def _found(tables: Tables, asked: Term) -> InTables:
 
 
 def _by_graph(tables: Tables, asked: Term) -> InTables:
-    graph = tables.network.graph
+    graph = tables.network.stated_graph
     found = fused(graph, asked, tables.known, steps=False, letters={}) if graph.has_edges else None
     if not found or found.formula is None:
         raise NotInDataError(_refusal(tables, asked, found))

@@ -109,7 +109,7 @@ def require_possible(evaluator: Evaluator, chance: Chance) -> None:
         if (whole := mass(events)) is not None:
             return is_zero(whole)
         # The data may still give a part of it: what the action cannot touch, or one event.
-        later = network.graph.descendants(variables_in(*chance.do))
+        later = network.stated_graph.descendants(variables_in(*chance.do))
         untouched = tuple(event for event in events if later.isdisjoint(variables_in(event)))
         return any(mass(part) == 0 for part in dict.fromkeys((untouched, *zip(events))) if part and part != events)
 

@@ -37,7 +37,6 @@ def identify_any(
 ) -> Estimand:
     """The formula in the observed distribution, in all `experiments`, or in some `sources`; derived if `steps`."""
     _require_fit(quantity, sources)
-    network.require_arcs()
     graph, letters = network.graph, letters_in(network)
     known = list(dict.fromkeys(source_term(network, source) for source in sources or ()))
 

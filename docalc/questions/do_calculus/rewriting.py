@@ -15,7 +15,6 @@ from docalc.questions.do_calculus.formulas import letters_in, term_of
 
 def rule(network: Network, number: int, chance: Expr, changed: Collection[str]) -> RuleVerdict:
     """Whether a rule can delete, insert or exchange these variables in a term."""
-    network.require_arcs()
     graph, start = network.graph, _plain_term(network, chance)
     end = _changed(start, number, graph.node_set(changed))
     condition = rules.condition(graph, start, end)
@@ -48,7 +47,6 @@ def _changed(start: Term, number: int, changed: frozenset[str]) -> Term:
 
 def rewrites(network: Network, chance: Expr) -> Rewrites:
     """All that the three rules allow to be done to a term, one variable at a time."""
-    network.require_arcs()
     graph, start = network.graph, _plain_term(network, chance)
     allowed = [(end, condition) for end, condition in rules.rewrites(graph, start) if condition.holds(graph)]
     allowed.sort(key=lambda pair: pair[1].rule)

@@ -6,6 +6,7 @@ from docalc.answers.pictures import Drawing
 from docalc.errors import DocalcError
 from docalc.formats.diagram import Diagram
 from docalc.graph import Graph
+from docalc.network.network import Network
 from docalc.questions.graphs.separation import paths_between
 
 Names = Collection[str]
@@ -27,3 +28,8 @@ def drawing(
     notes += ["There is no path between them."] if found and not paths else []
     diagram = Diagram(graph, graph.sorted(given), graph.sorted(do), paths, dict(positions or {}))
     return Drawing(diagram=diagram, notes=tuple(notes))
+
+
+def model_drawing(network: Network, given: Names, do: Names, between: tuple[Names, Names] | None) -> Drawing:
+    """Any model can be drawn, but paths are conclusions from its graph."""
+    return drawing(network.graph if between else network.stated_graph, given, do, between, network.positions)
