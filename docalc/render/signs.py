@@ -10,7 +10,7 @@ from docalc.errors import DocalcError
 from docalc.formula.latex import escape, name
 
 if TYPE_CHECKING:
-    from lark import Token
+    from docalc.syntax.tokens import Token
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOWERED = {high: low for low, high in RAISED.items()}

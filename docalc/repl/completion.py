@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from lark import Token
-
 from docalc.algebra.scalars import FUNCTIONS
 from docalc.errors import DocalcError, listed
 from docalc.language import files, manual
@@ -17,6 +15,7 @@ from docalc.network.network import Network
 from docalc.repl.highlighting import leading_tokens
 from docalc.syntax.builder import unquoted
 from docalc.syntax.spelling import quoted, spell_name, spell_value
+from docalc.syntax.tokens import Token
 
 Offers = dict[str, str]
 """Each text that could be put in, with a few words on what it is."""
@@ -39,7 +38,7 @@ class _Place(NamedTuple):
 def completions(before: str, network: Network, words: Collection[str]) -> tuple[str, Offers]:
     """The part of the text before the cursor that is being completed, and what could replace it."""
     line = before.rpartition("\n")[2]
-    rest = line[max((token.end_pos or 0 for token in leading_tokens(line)), default=0) :].lstrip()
+    rest = line[max((token.span.end for token in leading_tokens(line)), default=0) :].lstrip()
     if rest.startswith("#"):
         return "", {}
     word = _WORD_IN_HAND.search(line[-200:])

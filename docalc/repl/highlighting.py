@@ -1,9 +1,7 @@
 """Colours an input by the parser's own tokens, so that the two cannot disagree."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
-from lark import Token
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
@@ -11,6 +9,7 @@ from prompt_toolkit.lexers import Lexer
 from docalc.errors import DocalcError
 from docalc.syntax.parser import tokenize
 from docalc.syntax.spelling import RESERVED
+from docalc.syntax.tokens import Token
 
 _RELATIONS = ("RIGHT", "LEFT", "BOTH", "_APART", "_GIVEN", "DEFINE", "TILDE")
 _STYLES = {"NUMBER": "ansicyan", "STRING": "ansigreen"} | dict.fromkeys(_RELATIONS, "ansiyellow")
@@ -30,16 +29,16 @@ def leading_tokens(text: str) -> list[Token]:
 
 def highlighted(line: str) -> Iterator[tuple[str, str]]:
     """A line in pieces, each with its style. No token runs over a line's end, so lines are coloured one by one."""
-    end = 0
-    for token, following in pairwise([*leading_tokens(line), Token("_END", "")]):
-        yield "", line[end : token.start_pos]
+    end, tokens = 0, leading_tokens(line)
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        yield "", line[end : token.span.start]
         yield _style(token, following), str(token)
-        end = token.end_pos or 0
+        end = token.span.end
     rest = line[end:]
     yield {"#": _COMMENT, '"': _STYLES["STRING"]}.get(rest.lstrip()[:1], ""), rest
 
 
-def _style(token: Token, following: Token) -> str:
+def _style(token: Token, following: str) -> str:
     if token in RESERVED or token.type in ("SUM", "SUM_OF_ONE"):
         return _KEYWORD
     if token.type == "NAME" and (following == "(" or (token == "E" and following == "[")):

@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
-from lark import Token, Transformer
+from lark import Transformer
 
 from docalc.errors import DocalcError, Span
 from docalc.syntax import tree
+from docalc.syntax.tokens import Token
 
 _PLAIN_SIGNS = {"−": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "→": "->", "←": "<-", "↔": "<->"} | {
     "≠": "!=",
@@ -19,19 +20,17 @@ _PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 Children = list[Any]
 
 
-def span_of(first: Any, last: Any) -> Span:
+def _span(first: Any, last: Any) -> Span:
     """From the start of one token or node to the end of another."""
-    start: Any = first.start_pos if isinstance(first, Token) else first.span.start
-    end: Any = last.end_pos if isinstance(last, Token) else last.span.end
-    return Span(start, end)
+    return Span(first.span.start, last.span.end)
 
 
 def _sign(token: Token) -> str:
-    return _PLAIN_SIGNS.get(token.value, str(token))
+    return _PLAIN_SIGNS.get(token, str(token))
 
 
 def _operation(operator: str, operands: Children, first: Any = None) -> tree.Operation:
-    return tree.Operation(operator, tuple(operands), span_of(first or operands[0], operands[-1]))
+    return tree.Operation(operator, tuple(operands), _span(first or operands[0], operands[-1]))
 
 
 def unquoted(text: str) -> str:
@@ -44,23 +43,23 @@ class Builder(Transformer[Token, Any]):
 
     def declaration(self, children: Children) -> tree.Declaration:
         keyword, names, values = children
-        return tree.Declaration(names, values, span_of(keyword, values or names[-1]))
+        return tree.Declaration(names, values, _span(keyword, values or names[-1]))
 
     def latent(self, children: Children) -> tree.Latent:
         keyword, names = children
-        return tree.Latent(names, span_of(keyword, names[-1]))
+        return tree.Latent(names, _span(keyword, names[-1]))
 
     def let(self, children: Children) -> tree.Let:
         keyword, bindings = children
-        return tree.Let(bindings, span_of(keyword, bindings[-1]))
+        return tree.Let(bindings, _span(keyword, bindings[-1]))
 
     def loop(self, children: Children) -> tree.Loop:
         keyword, counter, values, (body, brace) = children
-        return tree.Loop(counter, values, body, span_of(keyword, brace))
+        return tree.Loop(counter, values, body, _span(keyword, brace))
 
     def data(self, children: Children) -> tree.Data:
         head, (cells, brace) = children
-        return tree.Data(head, cells, span_of(head, brace))
+        return tree.Data(head, cells, _span(head, brace))
 
     def block(self, children: Children) -> tuple[tuple[tree.Statement, ...], Token]:
         return tuple(filter(None, children[:-1])), children[-1]
@@ -68,7 +67,7 @@ class Builder(Transformer[Token, Any]):
     def clause(self, children: Children) -> tree.Clause:
         items, arcs, apart, given, sources, bindings = children
         last = bindings or sources or given or apart or (arcs and arcs[-1][1]) or items
-        span = Span(items[0].span.start, last[-1].span.end)
+        span = _span(items[0], last[-1])
         return tree.Clause(span, items, arcs or (), apart or (), given or (), sources or (), bindings or ())
 
     def arcs(self, children: Children) -> tuple[tuple[str, tuple[tree.Node, ...]], ...]:
@@ -102,7 +101,7 @@ class Builder(Transformer[Token, Any]):
 
     def comparison(self, children: Children) -> tree.Comparison:
         operators = tuple(map(_sign, children[1::2]))
-        return tree.Comparison(tuple(children[::2]), operators, span_of(children[0], children[-1]))
+        return tree.Comparison(tuple(children[::2]), operators, _span(children[0], children[-1]))
 
     def membership(self, children: Children) -> tree.Operation:
         inside = _operation("in", children[::2])
@@ -112,10 +111,10 @@ class Builder(Transformer[Token, Any]):
         return _operation("..", children)
 
     def braces(self, children: Children) -> tree.Braces:
-        return tree.Braces(tuple(filter(None, children[1:-1])), span_of(children[0], children[-1]))
+        return tree.Braces(tuple(filter(None, children[1:-1])), _span(children[0], children[-1]))
 
     def row(self, children: Children) -> tree.Row:
-        return tree.Row(children[1], span_of(children[0], children[2]))
+        return tree.Row(children[1], _span(children[0], children[2]))
 
     def product(self, children: Children) -> tree.Arithmetic:
         operands, operators = children[:1], []
@@ -125,22 +124,22 @@ class Builder(Transformer[Token, Any]):
             else:
                 operators += [""] * (len(operands) - len(operators))
                 operands.append(child)
-        return tree.Arithmetic(tuple(operands), tuple(operators), span_of(children[0], children[-1]))
+        return tree.Arithmetic(tuple(operands), tuple(operators), _span(children[0], children[-1]))
 
     def addition(self, children: Children) -> tree.Arithmetic:
         operators = tuple(map(_sign, children[1::2]))
-        return tree.Arithmetic(tuple(children[::2]), operators, span_of(children[0], children[-1]))
+        return tree.Arithmetic(tuple(children[::2]), operators, _span(children[0], children[-1]))
 
     def summation(self, children: Children) -> tree.Summation:
         sign, names, _, body = children
-        return tree.Summation(names, body, span_of(sign, body))
+        return tree.Summation(names, body, _span(sign, body))
 
     def short_summation(self, children: Children) -> tree.Summation:
         sign, body = children
         written = sign.partition("_")[2]
         word = written.rstrip("'′’")
-        name = tree.Name(word, span_of(sign, sign), primes=len(written) - len(word))
-        return tree.Summation((name,), body, span_of(sign, body))
+        name = tree.Name(word, sign.span, primes=len(written) - len(word))
+        return tree.Summation((name,), body, _span(sign, body))
 
     def sign(self, children: Children) -> tree.Operation:
         return _operation(_sign(children[0]), children[1:], children[0])
@@ -150,35 +149,35 @@ class Builder(Transformer[Token, Any]):
 
     def raised(self, children: Children) -> tree.Operation:
         base, digits = children
-        return _operation("^", [base, tree.Number(digits.translate(_PLAIN_DIGITS), span_of(digits, digits))])
+        return _operation("^", [base, tree.Number(digits.translate(_PLAIN_DIGITS), digits.span)])
 
     def number(self, children: Children) -> tree.Number:
         (token,) = children
-        return tree.Number(token.value, Span(token.start_pos, token.end_pos))
+        return tree.Number(str(token), token.span)
 
     def otherwise(self, children: Children) -> tree.Otherwise:
-        return tree.Otherwise(span_of(children[0], children[0]))
+        return tree.Otherwise(children[0].span)
 
     def call(self, children: Children) -> tree.Call:
         name, opening, inside, closing = children
-        return tree.Call(name.value, inside or tree.Clause(span_of(opening, closing)), span_of(name, closing))
+        return tree.Call(str(name), inside or tree.Clause(_span(opening, closing)), _span(name, closing))
 
     def group(self, children: Children) -> tree.Group:
-        return tree.Group(children[1], span_of(children[0], children[2]))
+        return tree.Group(children[1], _span(children[0], children[2]))
 
     def name(self, children: Children) -> tree.Name:
         word, index, primes, subscript = children
         quoted = word.type == "STRING"
-        text = unquoted(word.value) if quoted else word.value
-        last = (subscript and subscript[1]) or primes or (index and index[1]) or word
-        span = Span(word.start_pos, last.end_pos)
+        text = unquoted(word) if quoted else str(word)
+        last = (subscript and subscript[1]) or primes or (index and index[1])
+        span = _span(word, last) if last else word.span
         if not text:
             raise DocalcError("A name in quotes cannot be empty.", span)
         return tree.Name(text, span, quoted, index and index[0], len(primes or ""), subscript[0] if subscript else ())
 
     def index(self, children: Children) -> tuple[tree.Clause, Token]:
         opening, inside, closing = children
-        return inside or tree.Clause(span_of(opening, closing)), closing
+        return inside or tree.Clause(_span(opening, closing)), closing
 
     def subscript(self, children: Children) -> tuple[tuple[tree.Node, ...], Token]:
         return children[1], children[2]

@@ -4,23 +4,20 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, UnexpectedToken
+from lark.parsers.lalr_parser_state import ParserState
 
-from docalc.errors import DocalcError, Source, Span
+from docalc.errors import DocalcError, Source
 from docalc.limits import NESTING
-from docalc.syntax.builder import Builder, span_of
+from docalc.syntax.builder import Builder
 from docalc.syntax.grammars import load_grammar
 from docalc.syntax.spelling import RESERVED
+from docalc.syntax.tokens import Scanner, Token, token_of
 from docalc.syntax.tree import Statement
 
 _CLOSERS = {"OPEN": ")", "OPEN_SQUARE": "]", "OPEN_BRACE": "}", "SUBSCRIPT": "}", "SUM": "}", "_BLOCK": "}"}
 _CLOSING = {"CLOSE", "CLOSE_SQUARE", "CLOSE_BRACE"}
 _OPERAND_ENDS = {"NAME", "NUMBER", "STRING", *_CLOSING}
-_CHARACTER_HINTS = {
-    '"': "This quote is never closed.",
-    "\\": "A backslash has no meaning here: LaTeX is not read. A condition follows a plain |.",
-    "%": "A percent sign follows a number, as in 5%. A comment starts with #.",
-}
 
 
 class UnclosedError(DocalcError):
@@ -30,6 +27,17 @@ class UnclosedError(DocalcError):
 @cache
 def _parser() -> Lark:
     return load_grammar("docalc", start="statement", lexer="basic", transformer=Builder())
+
+
+@cache
+def _scanner() -> Scanner:
+    return Scanner(_parser())
+
+
+@cache
+def _start() -> Any:
+    """The parser's state before a statement. Asking Lark for each anew would take as long as parsing an arc."""
+    return _parser().parse_interactive("").parser_state
 
 
 def parse(source: Source) -> Iterator[Statement]:
@@ -43,13 +51,7 @@ def parse(source: Source) -> Iterator[Statement]:
 
 def tokenize(text: str) -> Iterator[Token]:
     """The tokens of a text, without blanks and comments."""
-    start: Any = _parser().parse_interactive(text)
-    try:
-        yield from start.lexer_thread.lex(start.parser_state)
-    except UnexpectedCharacters as error:
-        at = error.pos_in_stream or 0
-        plain = f"The character {text[at]!r} has no meaning here. A name that holds it goes in double quotes."
-        raise DocalcError(_CHARACTER_HINTS.get(text[at], plain), Span(at, at + 1)) from None
+    return _scanner().tokens(text)
 
 
 def _statements(stream: Iterator[Token]) -> Iterator[list[Token]]:
@@ -64,7 +66,7 @@ def _statements(stream: Iterator[Token]) -> Iterator[list[Token]]:
                     yield tokens
                 tokens = []
                 continue
-            if opened[-1].type != "_BLOCK" and token.value == "\n":
+            if opened[-1].type != "_BLOCK" and token == "\n":
                 continue
         elif kind in _CLOSERS:
             if kind == "OPEN_BRACE" and tokens and tokens[-1].type in _OPERAND_ENDS:
@@ -74,13 +76,13 @@ def _statements(stream: Iterator[Token]) -> Iterator[list[Token]]:
                 _refuse_depth(len(opened), token)
         elif kind in _CLOSING:
             if not opened:
-                raise DocalcError(f"This {token} closes no bracket.", span_of(token, token))
-            if _CLOSERS[opened[-1].type] != token.value:
-                raise DocalcError(_never_closed(opened[-1]), span_of(opened[-1], opened[-1]))
+                raise DocalcError(f"This {token} closes no bracket.", token.span)
+            if _CLOSERS[opened[-1].type] != token:
+                raise DocalcError(_never_closed(opened[-1]), opened[-1].span)
             opened.pop()
         tokens.append(token)
     if opened:
-        raise UnclosedError(_never_closed(opened[-1]), span_of(opened[-1], opened[-1]))
+        raise UnclosedError(_never_closed(opened[-1]), opened[-1].span)
     if tokens:
         yield tokens
 
@@ -89,7 +91,7 @@ def _refuse_depth(depth: int, token: Token) -> None:
     try:
         NESTING.check(depth, "The depth of these brackets")
     except DocalcError as error:
-        raise error.locate(span_of(token, token)) from None
+        raise error.locate(token.span) from None
 
 
 def _never_closed(token: Token) -> str:
@@ -100,11 +102,11 @@ def _parsed(tokens: list[Token]) -> Statement:
     if len(tokens) == 4 and tokens[:2] == ["help", "("] and tokens[2].type != "STRING":
         # Any word or sign can be asked about: help(do), help(:=).
         tokens[2].type = "NAME"
-    state = _parser().parse_interactive("").parser_state
+    state: Any = ParserState(_start().parse_conf, _start().lexer)
     try:
         for token in tokens:
             state.feed_token(token)
-        statement: Statement = state.feed_token(Token.new_borrow_pos("$END", "", tokens[-1]), True)
+        statement: Statement = state.feed_token(token_of("$END", "", tokens[-1].span), True)
     except UnexpectedToken as error:
         raise _misplaced(error.token, tokens) from None
     return statement
@@ -122,14 +124,14 @@ def _misplaced(token: Token, tokens: list[Token]) -> DocalcError:
         message = "A { cannot stand here. A set follows `in`, and a subscript is written Y_{X=1}."
     elif token.type == "_END":
         message = "The statement stops too early here. Inside brackets, separate with commas."
-    elif (before.value, token.value) == ("=", "<"):
+    elif (before, token) == ("=", "<"):
         message = "A row goes in square brackets, as in [0.6, 0.4]."
     elif at:
         message = f"`{token}` cannot follow `{before}`."
     else:
         message = f"A statement cannot start with `{token}`."
-    if token.value in RESERVED and before.type not in _OPERAND_ENDS:
+    if token in RESERVED and before.type not in _OPERAND_ENDS:
         message += f' As a name or a value, this reserved word goes in quotes: "{token}".'
-    elif before.value == "do":
+    elif before == "do":
         message += " An intervention is written with brackets: do(X=1)."
-    return DocalcError(message, span_of(token, token))
+    return DocalcError(message, token.span)
