@@ -1,11 +1,12 @@
 """Arcs that are added one at a time and never close a cycle.
 
-Each node keeps a rank above those of its parents. A new arc that runs against the ranks reorders only the nodes
-between its ends (Pearce and Kelly 2006).
+Each node keeps a rank above those of its parents. A new arc that runs against the ranks moves only nodes between its
+ends, as in Pearce and Kelly (2006): the parent with its ancestors there, or the child with its descendants, whichever
+are fewer. Ranks lie far apart, so that there is room to move nodes between any two.
 """
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
 
 from docalc.errors import DocalcError
@@ -13,16 +14,20 @@ from docalc.network.journal import Journal
 
 Node = TypeVar("Node")
 
+_UP, _DOWN = -1, 1
+_GAP = 2**128
+
 
 class Arcs:
     """`parents[child][parent]` is True if that arc was stated, and False if a definition implies it."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._ranks = itertools.count(1)
+        self._ranks = itertools.count(_GAP, _GAP)
         self.parents: dict[str, dict[str, bool]] = {}
         self.children: dict[str, dict[str, bool]] = {}
         self.rank: dict[str, int] = {}
+        self._steps = {_UP: self.parents, _DOWN: self.children}
 
     def add_node(self, name: str) -> None:
         """Adds a node without arcs."""
@@ -43,30 +48,45 @@ class Arcs:
         self._journal.remove(self.children[parent], child)
 
     def _reorder(self, parent: str, child: str) -> None:
-        rank = self.rank
-        if parent != child and not self.parents[parent]:
-            self._journal.put(rank, parent, -next(self._ranks))
-        elif parent != child and not self.children[child]:
-            self._journal.put(rank, child, next(self._ranks))
-        else:
-            below = self._between(child, self.children, child, parent)
-            if parent in below:
-                raise _cycle(parent, below)
-            above = self._between(parent, self.parents, child, parent)
-            moved = sorted(above, key=rank.__getitem__) + sorted(below, key=rank.__getitem__)
-            for name, place in zip(moved, sorted(rank[name] for name in moved), strict=True):
-                self._journal.put(rank, name, place)
+        """Searches each side with more and more patience, and moves the first that comes to an end."""
+        for most in (4**power for power in itertools.count()):
+            above = self._in_the_way(parent, child, _UP, most)
+            if above and child not in above:
+                self._move(above, child, _UP)
+                return
+            if below := self._in_the_way(child, parent, _DOWN, most):
+                if parent in below:
+                    raise _cycle(parent, below)
+                self._move(below, parent, _DOWN)
+                return
 
-    def _between(self, start: str, steps: dict[str, dict[str, bool]], low: str, high: str) -> dict[str, str | None]:
-        """What can be reached within two nodes' ranks, each node with the one before it."""
+    def _in_the_way(self, start: str, end: str, way: int, most: int) -> dict[str, str | None] | None:
+        """What lies one way from `start` but not past `end`, each with the node before it. None after `most` arcs."""
+        rank, steps = self.rank, self._steps[way]
         before: dict[str, str | None] = {start: None}
         waiting = [start]
         for name in waiting:
+            if (most := most - len(steps[name])) < 0:
+                return None
             for other in steps[name]:
-                if other not in before and self.rank[low] <= self.rank[other] <= self.rank[high]:
+                if other not in before and way * (rank[end] - rank[other]) >= 0:
                     before[other] = name
                     waiting.append(other)
         return before
+
+    def _move(self, names: Collection[str], end: str, way: int) -> None:
+        """Puts nodes just past `end`, in the order that they had, and short of all that they lead to."""
+        rank, steps = self.rank, self._steps[way]
+        gaps = (way * (rank[other] - rank[end]) for name in names for other in steps[name] if other not in names)
+        if step := way * (min(gaps, default=_GAP) // (len(names) + 1)):
+            self._space(sorted(names, key=rank.__getitem__)[::way], rank[end], step)
+        else:
+            self._space(sorted(rank, key=rank.__getitem__), 0, _GAP)
+            self._move(names, end, way)
+
+    def _space(self, names: Iterable[str], start: int, step: int) -> None:
+        for place, name in enumerate(names, 1):
+            self._journal.put(self.rank, name, start + place * step)
 
 
 def reached(start: Iterable[Node], beside: Callable[[Node], Iterable[Node]]) -> list[Node]:
