@@ -68,10 +68,11 @@ def model_sheet(network: Network) -> tuple[str, list[str]]:
 
 def _entries(network: Network) -> Iterator[Line]:
     for name in (name for name in network.variables if name in network.defined):
+        entries = table(network, name)
         settings = [
             [f"{spell_name(parent)}={spell_value(label)}" for label in network.domain(parent).labels]
             for parent in network.parents(name)
         ]
         cells = product(map(", ".join, product(*settings)), network.domain(name).labels)
-        for (given, label), entry in zip(cells, table(network, name).flat, strict=True):
+        for (given, label), entry in zip(cells, entries.flat, strict=True):
             yield (name, label, given), entry

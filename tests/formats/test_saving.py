@@ -233,3 +233,9 @@ def test_models_to_and_from_other_packages():
     network = pytest.importorskip("pyagrum").fastBN("A")
     network.cpt("A").fillWith([0.7, 0.3])
     assert Model.from_pyagrum(network).ask("P(A=1)").fraction == Fraction(3, 10)
+
+
+def test_a_table_too_large_for_a_sheet_is_refused_before_it_is_listed(tmp_path):
+    model = docalc.Model(f"Y := {' or '.join(f'A{i}' for i in range(60))}")
+    with pytest.raises(docalc.LimitError):
+        model.save(tmp_path / "tables.csv")
