@@ -15,9 +15,9 @@ from sympy import Expr
 
 from docalc.algebra.ring import Polynomial, Ring, TooManyTermsError
 from docalc.algebra.scalars import Scalar, plain
-from docalc.algebra.symbols import steps_in, vanishes
+from docalc.algebra.symbols import Step, vanishes
 from docalc.errors import UndefinedError
-from docalc.limits import TERMS
+from docalc.limits import NESTING, TERMS
 
 # Factoring and shortening are for the eye, and slow on polynomials that nobody would read.
 _MOST_POLISHED_TERMS = 100
@@ -29,7 +29,7 @@ Terms = dict[tuple[int, ...], Any]
 
 def tidied(expression: Expr) -> Scalar:
     """An expression in lowest terms, or as it is if it is too large to expand."""
-    if expression.is_Atom or steps_in(expression):
+    if expression.is_Atom or expression.has(Step):
         return plain(expression)
     try:
         ring = Ring([expression])
@@ -38,6 +38,23 @@ def tidied(expression: Expr) -> Scalar:
         return expression
     # exp(1), exp(2) and the like are unrelated to the ring, so it can miss that they cancel.
     return 0 if expression.has(sympy.exp, sympy.log) and vanishes(sympy.S.One * tidy) else tidy
+
+
+def kept_short(expression: Expr) -> Scalar:
+    """An expression to build others on. One that has grown too long or deep is tidied, or else named as a step."""
+    if _is_unwieldy(expression):
+        expression = sympy.S.One * tidied(expression)
+    return Step.naming(expression) if _is_unwieldy(expression) or expression.has(Step) else plain(expression)
+
+
+def _is_unwieldy(expression: Expr) -> bool:
+    level, size = [expression], 0
+    for _ in range(NESTING.most):
+        level = [argument for part in level for argument in part.args]
+        size += len(level)
+        if not level or size > TERMS.most:
+            break
+    return bool(level)
 
 
 def quotient(ring: Ring, numerator: Polynomial, denominator: Polynomial) -> Scalar:

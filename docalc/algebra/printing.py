@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
 from typing import Any
 
 from docalc.algebra.scalars import Rational, Scalar, approximately, is_rational, plain
@@ -155,6 +156,6 @@ class PythonNotation(Notation):
 
 def written(value: Scalar) -> str:
     """A scalar as a user would type it: a short decimal as a decimal, anything else in the plain notation."""
-    decimal = finite_decimal(value) if is_rational(value) else None
+    decimal = finite_decimal(value) if type(value) is Fraction else None
     exact = Notation().write(value)
     return decimal if decimal and len(decimal) <= len(exact) + 3 else exact

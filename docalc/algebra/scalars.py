@@ -107,9 +107,13 @@ def total(values: Iterable[Scalar]) -> Scalar:
 
 
 def product(values: Iterable[Scalar]) -> Scalar:
-    """The product."""
+    """The product, in linear time also for symbols."""
     factors: list[Any] = list(values)
-    return plain(math.prod(factors))
+    if all(map(is_rational, factors)):
+        return plain(math.prod(factors))
+    import sympy
+
+    return plain(sympy.Mul(*factors))
 
 
 def weighted_product(value_of: Callable[[Part], Scalar], factors: Iterable[Part]) -> Scalar:
@@ -146,6 +150,8 @@ def may_be_zero(value: Scalar) -> bool:
 
 def sign(value: Scalar) -> int | None:
     """-1, 0 or 1, or None if the value has parameters."""
+    if is_rational(value):
+        return (value.numerator > 0) - (value.numerator < 0)
     if parameters(value):
         return None
     if is_zero(value):
@@ -252,7 +258,7 @@ FUNCTIONS: dict[str, Callable[..., Scalar]] = {
 
 def substitute(value: Scalar, values: Mapping[str, Scalar]) -> Scalar:
     """The value with the named parameters replaced, all at once."""
-    if not values or is_rational(value):
+    if is_rational(value) or not values:
         return value
     from docalc.algebra.symbols import substituted
 

@@ -14,10 +14,11 @@ from docalc.errors import DocalcError
 from docalc.limits import CASES
 from docalc.network.arcs import reached
 from docalc.network.domains import Value
-from docalc.network.expressions import ASSOCIATIVE, OPERATIONS, Const, Expr, Op, Var
+from docalc.network.expressions import ASSOCIATIVE, OPERATIONS, Const, Expr, Op, Var, setting
 
 _LEAF = sys.maxsize
 
+_Pair = tuple[int, int]
 Locate = Callable[[Var], tuple[Hashable, Sequence[Value]]]
 
 
@@ -69,30 +70,44 @@ class Diagrams:
 
     def variable(self, key: Hashable, values: Sequence[Value]) -> int:
         """The function that gives a variable's value. A new variable is tested after all earlier ones."""
+        return self._node(self._level(key, len(values)), tuple(map(self.leaf, values)))
+
+    def _level(self, key: Hashable, size: int) -> int:
         level = self._variables.setdefault(key, len(self._sizes))
         if level == len(self._sizes):
-            self._sizes.append(len(values))
-        return self._node(level, tuple(map(self.leaf, values)))
+            self._sizes.append(size)
+        return level
+
+    def _in_state(self, key: Hashable, size: int, state: int) -> int:
+        branches = [self.leaf(0)] * size
+        branches[state] = self.leaf(1)
+        return self._node(self._level(key, size), tuple(branches))
 
     def combine(self, function: Callable[[Any, Any], Any], left: int, right: int, neutral: int = -1) -> int:
         """The function of two diagrams. Where the right one is `neutral`, the left one stays as it is."""
-        done: dict[tuple[int, int], int] = {}
-        waiting = [(left, right)]
+        levels, contents = self._levels, self._contents
+        done: dict[_Pair, int] = {(left, neutral): left}
+        # A pair of nodes comes up twice: to be split, and with its branches once those are done.
+        waiting: list[tuple[_Pair, dict[int, _Pair] | None]] = [((left, right), None)]
         while waiting:
-            first, second = pair = waiting[-1]
-            level = min(self._levels[first], self._levels[second])
-            if second == neutral:
-                done[pair] = first
-            elif level == _LEAF:
-                done[pair] = self.leaf(function(self._contents[first], self._contents[second]))
+            pair, below = waiting.pop()
+            if pair in done:
+                continue
+            first, second = pair
+            level = min(levels[first], levels[second])
+            if level == _LEAF:
+                done[pair] = self._stored(_LEAF, function(contents[first], contents[second]))
+            elif below is None:
+                firsts, seconds = self._branches(first, level), self._branches(second, level)
+                below = {state: (firsts[state], node) for state, node in enumerate(seconds) if node != neutral}
+                missing = [(branch, None) for branch in dict.fromkeys(below.values()) if branch not in done]
+                CASES.check(len(done) + len(missing), "This formula", "Name its parts as variables.")
+                waiting += (pair, below), *missing
             else:
-                below = list(zip(self._branches(first, level), self._branches(second, level), strict=True))
-                if missing := [branch for branch in dict.fromkeys(below) if branch not in done]:
-                    CASES.check(len(done) + len(missing), "This formula", "Name its parts as variables.")
-                    waiting += missing
-                    continue
-                done[pair] = self._node(level, tuple(map(done.__getitem__, below)))
-            waiting.pop()
+                branches = list(self._branches(first, level))
+                for state, branch in below.items():
+                    branches[state] = done[branch]
+                done[pair] = self._node(level, tuple(branches))
         return done[left, right]
 
     def of(self, expr: Expr, locate: Locate, values: Mapping[str, Scalar]) -> int:
@@ -102,6 +117,11 @@ class Diagrams:
         if isinstance(expr, Const):
             return self.leaf(_substituted(expr.value, values))
         assert isinstance(expr, Op)
+        if (pair := setting(expr)) and isinstance(pair[1], Const):
+            # The commonest event needs no comparison with each value, unless symbols leave it open.
+            key, own = locate(pair[0])
+            if {type(pair[1].value), *map(type, own)} <= {int, str} and pair[1].value in own:
+                return self._in_state(key, len(own), own.index(pair[1].value))
         return self.operate(expr.operator, [self.of(operand, locate, values) for operand in expr.operands])
 
     def operate(self, name: str, operands: list[int]) -> int:

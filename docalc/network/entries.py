@@ -10,19 +10,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import Scalar, is_rational, is_zero, parameters, plain, sign, substitute, total
+from docalc.algebra.scalars import Scalar, is_rational, is_zero, parameters, plain, sign, substitute, total, unknowns
 from docalc.errors import DocalcError, listed
 from docalc.limits import CELLS, ROWS, TERMS
 from docalc.network.diagrams import Diagrams, Layers, defined
 from docalc.network.domains import Value
 from docalc.network.expressions import Chance, Const, Expr, conjuncts, equals, parameters_in, variables_in
 from docalc.network.factors import Array, Factor, chained, ends_by_assignment, objects
-from docalc.network.mechanisms import Mechanism, require_probability
+from docalc.network.mechanisms import Mechanism, Parts, require_probability
 from docalc.network.writing import Writer
 from docalc.syntax.spelling import spell_name
 
@@ -54,10 +55,15 @@ class Assertion:
 
 
 class _Cell(NamedTuple):
-    """An entry, and the statements that gave it, each with the diagram of its condition."""
+    """An entry, the first statement that gave it with the diagram of its condition, and whether others agree.
+
+    To list the others would take a leaf for each subset of the statements.
+    """
 
     chance: Scalar
-    givers: tuple[tuple[int, Assertion], ...]
+    giver: Assertion
+    fits: int
+    is_shared: bool = False
 
 
 _Row = tuple[_Cell | None, ...]
@@ -106,17 +112,16 @@ class Entries(Mechanism):
     def with_assertion(self, assertion: Assertion, network: Network) -> tuple[Entries, bool]:
         """The table after one more statement, and whether that replaced something typed earlier."""
         condition = assertion.condition
-        used = parameters_in(*map(Const, assertion.chances.values()), *(condition or ()))
-        grown = replace(self, _history=(assertion, self._history), _parameters=self._parameters | used)
+        used = self._parameters.union(*map(parameters, assertion.chances.values()))
+        grown = partial(replace, self, _history=(assertion, self._history), _parameters=used)
         if condition is None:
             otherwise = self._otherwise | assertion.chances
             _check_row(assertion, otherwise, network)
-            return replace(grown, _otherwise=otherwise), len(otherwise) < len(self._otherwise) + len(assertion.chances)
+            return grown(_otherwise=otherwise), len(otherwise) < len(self._otherwise) + len(assertion.chances)
         if parameters_in(*condition):
             raise DocalcError("A condition of an entry cannot hold a parameter. Use an equation for that.")
         diagrams, states = self._diagrams, network.domain(assertion.variable).states
-        events = [diagrams.of(event, network.locate, {}) for event in conjuncts(condition)]
-        fits = diagrams.operate("and", events or [diagrams.leaf(1)])
+        fits = self._fitting(condition, network)
         if fits == diagrams.leaf(0):
             raise DocalcError("No row fits this condition: it is never true.")
         replaced = False
@@ -127,18 +132,36 @@ class Entries(Mechanism):
             cells = list(row)
             for value, chance in assertion.chances.items():
                 cell = cells[states[value]]
-                others = tuple(giver for giver in cell.givers if giver[0] != fits) if cell else ()
-                if cell and others and not is_zero(cell.chance - chance):
-                    raise _disagreement(others[0][1], assertion, value, network)
-                replaced |= bool(cell and len(others) < len(cell.givers))
-                cells[states[value]] = _Cell(chance, (*others, (fits, assertion)))
+                replaced |= bool(cell and cell.fits == fits)
+                if not cell or (cell.fits == fits and not cell.is_shared):
+                    cells[states[value]] = _Cell(chance, assertion, fits)
+                elif is_zero(cell.chance - chance):
+                    cells[states[value]] = cell._replace(is_shared=True)
+                else:
+                    other = self._overlapping(fits, value, network) if cell.fits == fits else cell.giver
+                    raise _disagreement(other, assertion, value, network)
             _check_row(assertion, _chances(cells, states), network)
             return tuple(cells)
 
         root = diagrams.leaf((None,) * len(states)) if self._root is None else self._root
         root = diagrams.combine(merged, root, fits, neutral=diagrams.leaf(0))
         mentioned = tuple(dict.fromkeys(self.conditioned_on + variables_in(*condition)))
-        return replace(grown, conditioned_on=mentioned, _root=root), replaced
+        return grown(conditioned_on=mentioned, _root=root), replaced
+
+    def _fitting(self, condition: Sequence[Expr], network: Network) -> int:
+        """The diagram of the rows that fit a condition."""
+        events = [self._diagrams.of(event, network.locate, {}) for event in conjuncts(condition)]
+        return self._diagrams.operate("and", events or [self._diagrams.leaf(1)])
+
+    def _overlapping(self, fits: int, value: Value, network: Network) -> Assertion:
+        """The latest statement on a value whose rows meet these, and are not just these."""
+
+        def overlaps(condition: Sequence[Expr]) -> bool:
+            own = self._fitting(condition, network)
+            return own != fits and self._diagrams.operate("and", [own, fits]) != self._diagrams.leaf(0)
+
+        stated = (assertion for assertion in reversed(self.assertions()) if value in assertion.chances)
+        return next(other for other in stated if other.condition is not None and overlaps(other.condition))
 
     def refitted(self, name: str, network: Network) -> Entries:
         entries = Entries(self.imported)
@@ -146,11 +169,16 @@ class Entries(Mechanism):
             entries, _ = entries.with_assertion(assertion, network)
         return entries
 
-    def check(self, name: str, network: Network) -> None:
+    @cached_property
+    def _rows(self) -> Parts[_Row]:
+        rows = [] if self._root is None else self._diagrams.outcomes(self._root)
+        return Parts(rows, lambda row: unknowns(cell.chance for cell in row if cell))
+
+    def check(self, name: str, network: Network, changed: Sequence[str]) -> None:
         states = network.domain(name).states
-        for row in [] if self._root is None else self._diagrams.outcomes(self._root):
+        for row in self._rows.reading(changed):
             if cell := next(filter(None, row), None):
-                _check_row(cell.givers[-1][1], _chances(row, states), network)
+                _check_row(cell.giver, _chances(row, states), network)
         _check_row(Assertion(name, None, {}), self._otherwise, network)
 
     def factors(self, name: str, network: Network) -> tuple[Factor, ...]:
@@ -182,7 +210,7 @@ class Entries(Mechanism):
             cell = next(filter(None, row), None)
             stated = self._otherwise | stated
             try:
-                _check_row(cell.givers[-1][1] if cell else Assertion(name, None, {}), stated, network)
+                _check_row(cell.giver if cell else Assertion(name, None, {}), stated, network)
             except DocalcError as error:
                 raise DocalcError(f"{error.message} That is with what `otherwise` adds to the row.") from None
         chances = {value: _evaluated(chance, network) for value, chance in stated.items()}
@@ -224,10 +252,12 @@ def _check_row(assertion: Assertion, stated: dict[Value, Scalar], network: Netwo
     """Refuses a row, whole or in part, that cannot be a distribution."""
     chances = {value: substitute(chance, network.values) for value, chance in stated.items()}
     for value, chance in chances.items():
-        if not (is_rational(chance) and 0 <= chance <= 1):
+        if not (is_rational(chance) and 0 <= chance.numerator <= chance.denominator):
             require_probability(chance, assertion.left_side(Writer(network), value), stated[value])
-    whole = total(chances.values())
     complete = len(stated) == len(network.domain(assertion.variable))
+    if len(stated) <= 1 and not complete:
+        return
+    whole = total(chances.values())
     known = total(chance for chance in chances.values() if not parameters(chance))
     if (complete and not is_zero(whole - 1)) or -1 in (sign(1 - whole), sign(1 - known)):
         valued = sorted(parameters_in(*map(Const, stated.values())) & network.values.keys())

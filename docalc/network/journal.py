@@ -32,6 +32,13 @@ class Journal:
         self.put(table, key, None)
         del table[key]
 
+    def derive(self, table: dict[Any, Any], key: Any, value: Any) -> None:
+        """Adds an item that follows from the others. It is no change, and is taken back with the latest one."""
+        latest = self._past[-1] if self._past and not self._changes else self._changes
+        if latest:
+            latest.append((table, key, _ABSENT))
+        table[key] = value
+
     @contextmanager
     def transaction(self, keep: bool = True) -> Iterator[None]:
         """The changes made inside are taken back after any exception, Ctrl-C included, or if not to be kept."""

@@ -7,10 +7,11 @@ the parameters' values of that moment.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 # With more causes than this, a noisy-or is a chain with one link for each.
 _FEW_CAUSES = 4
+
+Part = TypeVar("Part")
 
 
 class Mechanism(ABC):
@@ -55,14 +58,33 @@ class Mechanism(ABC):
         """The parameters that it reads."""
         return parameters_in(*self.expressions())
 
-    def check(self, name: str, network: Network) -> None:
-        """Refuses a mechanism that is wrong whatever is stated later."""
+    def check(self, name: str, network: Network, changed: Sequence[str]) -> None:
+        """Refuses a mechanism that is wrong whatever is stated later.
+
+        If some parameters are named as `changed`, the parts without them have been checked before.
+        """
         if self.parameters() <= network.values.keys():
             self.factors(name, network)
 
     def refitted(self, name: str, network: Network) -> Mechanism:
         """The mechanism after a change in a domain."""
         return self
+
+
+class Parts(Generic[Part]):
+    """The parts of a large mechanism by the parameters that they read, so that a `let` checks only its own."""
+
+    def __init__(self, parts: Sequence[Part], parameters_of: Callable[[Part], Iterable[str]]) -> None:
+        self._parts = parts
+        self._places: dict[str, list[int]] = {}
+        for place, part in enumerate(parts):
+            for name in parameters_of(part):
+                self._places.setdefault(name, []).append(place)
+
+    def reading(self, changed: Sequence[str]) -> Sequence[Part]:
+        """Those that read any of these parameters or, if none is named, all."""
+        places = {place for name in changed for place in self._places.get(name, ())}
+        return [self._parts[place] for place in sorted(places)] if changed else self._parts
 
 
 def require_probability(value: Scalar, what: str, stated: Scalar | None = None) -> Scalar:
@@ -138,9 +160,9 @@ class Bernoulli(Mechanism):
     def statement(self, name: str, writer: Writer) -> str:
         return f"{spell_name(name)} ~ bernoulli({writer.write(self.chance)})"
 
-    def check(self, name: str, network: Network) -> None:
+    def check(self, name: str, network: Network, changed: Sequence[str]) -> None:
         _boolean_row(name, network, "bernoulli", 0)
-        super().check(name, network)
+        super().check(name, network, changed)
 
     def factors(self, name: str, network: Network) -> tuple[Factor, ...]:
         layers, chances = _layers(self.chance, network)
@@ -196,13 +218,18 @@ class NoisyOr(Mechanism):
         causes = "".join(f", {writer.write(cause)}: {written(strength)}" for cause, strength in self.causes)
         return f"{spell_name(name)} ~ noisy_or({written(self.leak)}{causes})"
 
-    def _strengths(self, name: str, network: Network) -> list[Scalar]:
+    @cached_property
+    def _chances(self) -> Parts[Scalar]:
         """The leak, then each cause's strength."""
-        stated = (self.leak, *(strength for _, strength in self.causes))
+        return Parts([self.leak, *(strength for _, strength in self.causes)], parameters)
+
+    def _strengths(self, name: str, network: Network, changed: Sequence[str] = ()) -> list[Scalar]:
+        stated = self._chances.reading(changed)
         return [require_probability(substitute(s, network.values), f"A chance of {name}", s) for s in stated]
 
-    def check(self, name: str, network: Network) -> None:
-        _boolean_row(name, network, "noisy_or", self._strengths(name, network)[0])
+    def check(self, name: str, network: Network, changed: Sequence[str]) -> None:
+        self._strengths(name, network, changed)
+        _boolean_row(name, network, "noisy_or", 0)
 
     def factors(self, name: str, network: Network) -> tuple[Factor, ...]:
         leak, *strengths = self._strengths(name, network)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from docalc.algebra.scalars import Scalar
+from docalc.algebra.scalars import Scalar, unknowns
 from docalc.errors import DocalcError, listed
 from docalc.network.arcs import Arcs
 from docalc.network.domains import BOOLEAN, Domain
@@ -57,7 +57,7 @@ class Network(Variables):
     # Reading
 
     @property
-    def values(self) -> dict[str, Scalar]:
+    def values(self) -> Mapping[str, Scalar]:
         """What each parameter that has a value comes to."""
         return self.parameters.values
 
@@ -143,7 +143,7 @@ class Network(Variables):
         self._store(name, Variable(domain, declared, old.mechanism))
         if domain != old.domain:
             self._require_unused(name, old.domain)
-            self._refresh([name, *self.arcs.children[name]], refit=True)
+            self._refresh(dict.fromkeys([name, *self.arcs.children[name]], ()), refit=True)
 
     def _require_unused(self, name: str, old: Domain) -> None:
         """Refuses new values for a variable if what was stated in terms of the old ones would change its sense."""
@@ -168,11 +168,14 @@ class Network(Variables):
                 f"{listed(old.labels)}. Declare or define {name} before that."
             )
 
-    def _refresh(self, names: Iterable[str], refit: bool = False) -> None:
-        """Checks mechanisms again, and follows each domain that an equation changes down to its children."""
+    def _refresh(self, changes: Mapping[str, Sequence[str]], refit: bool = False) -> None:
+        """Checks mechanisms again, and follows each domain that an equation changes down to its children.
+
+        Each variable comes with the parameters that have changed, or with none if anything may have.
+        """
         rank = self.arcs.rank
-        waiting = sorted((rank[name], name) for name in set(names))
-        stale = dict.fromkeys((name for _, name in waiting), refit)
+        waiting = sorted((rank[name], name) for name in changes)
+        stale = dict.fromkeys(changes, refit)
         while waiting:
             name = heapq.heappop(waiting)[1]
             old, declared, mechanism = self.variables[name]
@@ -186,7 +189,7 @@ class Network(Variables):
                         heapq.heappush(waiting, (rank[child], child))
                     stale[child] = True
             if mechanism:
-                mechanism.check(name, self)
+                mechanism.check(name, self, () if stale[name] else changes[name])
 
     # Arcs
 
@@ -231,7 +234,9 @@ class Network(Variables):
         for name, other in ((first, second), (second, first)):
             if self.variables[name].mechanism:
                 raise _confounded(name, other)
-            self.journal.put(self.spouses, name, self.spouses.get(name, {}) | {other: None})
+            if name not in self.spouses:
+                self.journal.put(self.spouses, name, {})
+            self.journal.put(self.spouses[name], other, None)
 
     # Mechanisms, parameters and data
 
@@ -240,7 +245,8 @@ class Network(Variables):
         if self.variables[name].mechanism:
             self.notify(f"This replaces the earlier definition of {name}.")
         self._attach(name, mechanism)
-        self._refresh([name])
+        self.parameters.note_user(name, mechanism.parameters())
+        self._refresh({name: ()})
 
     def override(self, name: str, mechanism: Mechanism) -> None:
         """Cuts every arc into a variable and gives it another mechanism over the same values, as a policy does."""
@@ -265,6 +271,7 @@ class Network(Variables):
             self._require_parents(assertion, variables_in(*condition), entries)
         entries, replaced = entries.with_assertion(assertion, self)
         self._attach(name, entries)
+        self.parameters.note_user(name, unknowns(assertion.chances.values()))
         value = next(iter(assertion.chances)) if len(assertion.chances) == 1 else None
         if old and not isinstance(old, Entries):
             self.notify(f"This replaces the earlier definition of {name}.")
@@ -312,7 +319,6 @@ class Network(Variables):
         self._await_arcs(name, has_arcs and not all(parents.values()))
         self._store(name, self.variables[name]._replace(mechanism=mechanism))
         self.journal.put(self.defined, name, None)
-        self.parameters.note_user(name, mechanism.parameters())
 
     def add_data(self, key: Hashable, dataset: Dataset) -> None:
         """Adds an observed distribution, in place of any with the same key."""
@@ -325,7 +331,7 @@ class Network(Variables):
         """Makes the changes of a `let` or a `where`. The rows are checked once all values are in."""
         changes = list(changes)
         users = self.parameters.bind([change for change in changes if isinstance(change, Binding)])
-        self._refresh(user for user in users if user is not None)
+        self._refresh({user: changed for user, changed in users.items() if user is not None})
         for dataset in self.data.values() if None in users else ():
             dataset.check(self)
         for change in changes:

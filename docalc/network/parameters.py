@@ -1,10 +1,13 @@
-"""The values that `let` and `where` give to parameters. A value may be in terms of other parameters."""
+"""The values that `let` and `where` give to parameters. A value may be in terms of other parameters.
 
-from collections.abc import Iterable, Sequence
-from graphlib import CycleError, TopologicalSorter
+A change is followed at once as far as it gives numbers or reaches the model, so that a fault shows where it is made.
+Formulas beyond that wait until they are read. A chain of definitions thus takes linear time from either end.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from docalc.algebra.scalars import Scalar, digits, parameters, substitute
+from docalc.algebra.scalars import Scalar, digits, is_rational, parameters, substitute
 from docalc.errors import DocalcError
 from docalc.limits import DIGITS
 from docalc.network.arcs import reached
@@ -18,13 +21,62 @@ class Binding(NamedTuple):
     value: Scalar
 
 
+class _Values(Mapping[str, Scalar]):
+    """What each stated value comes to. If one is `known`, so are all that it rests on."""
+
+    def __init__(self, stated: Mapping[str, Scalar], journal: Journal) -> None:
+        self._stated = stated
+        self._journal = journal
+        self.known: dict[str, Scalar] = {}
+
+    def __len__(self) -> int:
+        return len(self._stated)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stated)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._stated
+
+    def __getitem__(self, name: str) -> Scalar:
+        self.work_out(name)
+        return self.known[name]
+
+    def work_out(self, name: str) -> None:
+        """Makes a value known, if the parameter has one."""
+        path = {name: self._lacking(name)} if name in self._stated and name not in self.known else {}
+        while path:
+            if (other := next(path[next(reversed(path))], None)) is None:
+                last, _ = path.popitem()
+                self._journal.derive(self.known, last, self._substituted(last))
+            elif other in path:
+                cycle = [*list(path)[list(path).index(other) :], other]
+                raise DocalcError(f"A parameter cannot rest on itself: {' needs '.join(cycle)}.")
+            else:
+                path[other] = self._lacking(other)
+
+    def _lacking(self, name: str) -> Iterator[str]:
+        needed = sorted(parameters(self._stated[name]))
+        return (other for other in needed if other in self._stated and other not in self.known)
+
+    def _substituted(self, name: str) -> Scalar:
+        stated = self._stated[name]
+        value = substitute(stated, self.known)
+        DIGITS.check(digits(value), f"The value of {name}")
+        if is_rational(value) or value == stated:
+            return value
+        from docalc.algebra.closed_forms import kept_short
+
+        return kept_short(value)
+
+
 class Parameters:
     """`stated` holds each value as it was given, and `values` what it comes to."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self.stated: dict[str, Scalar] = {}
-        self.values: dict[str, Scalar] = {}
+        self.values = _Values(self.stated, journal)
         self._users: dict[str, dict[str | None, None]] = {}
         self._dependents: dict[str, dict[str, None]] = {}
 
@@ -40,21 +92,26 @@ class Parameters:
         for name in sorted(names):
             if user not in self._users.setdefault(name, {}):
                 self._journal.put(self._users[name], user, None)
+                self.values.work_out(name)
 
-    def bind(self, bindings: Sequence[Binding]) -> set[str | None]:
-        """Gives the values, and returns the users of every parameter that changes by it."""
-        for name, value in bindings:
+    def bind(self, bindings: Sequence[Binding]) -> dict[str | None, list[str]]:
+        """Gives the values, and returns for each user those of its parameters that change by it."""
+        bound, known = dict(bindings), self.values.known
+        for name, value in bound.items():
             self._journal.put(self.stated, name, value)
             for other in sorted(parameters(value)):
                 self._journal.put(self._dependents.setdefault(other, {}), name, None)
-        changed = reached((name for name, _ in bindings), lambda name: self._dependents.get(name, ()))
-        needs = {name: parameters(self.stated[name]) for name in changed}
-        try:
-            order = [name for name in TopologicalSorter(needs).static_order() if name in needs]
-        except CycleError as error:
-            raise DocalcError(f"A parameter cannot rest on itself: {' needs '.join(error.args[1][::-1])}.") from None
-        for name in order:
-            value = substitute(self.stated[name], self.values)
-            DIGITS.check(digits(value), f"The value of {name}")
-            self._journal.put(self.values, name, value)
-        return {user for name in changed for user in self._users.get(name, ())}
+        changed = reached(bound, lambda name: filter(known.__contains__, self._dependents.get(name, ())))
+        for name in filter(known.__contains__, changed):
+            self._journal.remove(known, name)
+
+        def followed(name: str) -> Iterable[str]:
+            return self._dependents.get(name, ()) if is_rational(self.values[name]) or name in bound else ()
+
+        reached(bound, followed)
+        users: dict[str | None, list[str]] = {}
+        for name in changed:
+            for user in self._users.get(name, ()):
+                self.values.work_out(name)
+                users.setdefault(user, []).append(name)
+        return users

@@ -134,3 +134,11 @@ def test_a_typed_entry_over_a_file_keeps_the_rest_in_proportion(tmp_path):
     model = docalc.load(file)
     assert str(model.ask("P(c) where P(a) = t")).startswith("P(c) = 3*(1 - t)/4")
     assert model.ask("P(c)").exact == Fraction(3, 5)
+
+
+def test_forty_overlapping_entries_that_agree():
+    causes = [f"a{i}" for i in range(40)]
+    model = quiet(f"{', '.join(causes)} -> Y; {', '.join(causes)} ~ uniform; P(y | otherwise) = 0")
+    model.tell("\n".join(f"P(y | {cause}) = 1" for cause in causes))
+    assert model.ask("P(not y)").exact == Fraction(1, 2**40)
+    assert "disagrees with P(y | a39) = 1" in refusal("P(y | a0) = 0.5", model).message
