@@ -7,7 +7,7 @@ factorisation. For an instrument this leaves the eight equations P(X_z=x, Y_x=y)
 
 import itertools
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -114,15 +114,21 @@ class Knowledge:
 
     def learn(self, source: Source) -> None:
         """Adds a distribution, one run of a district's variables after another."""
+        # All runs are costed before the first is learnt.
+        for earlier, run in list(self._runs(source)):
+            rows = source.rows(run, (*source.do, *earlier))
+            for setting, strata in itertools.groupby(sorted(rows), lambda states: states[: len(source.do)]):
+                own = {stratum[len(setting) :]: rows[stratum] for stratum in strata}
+                self._learn_run(run, earlier, dict(zip(source.do, setting, strict=True)), own, source.given)
+
+    def _runs(self, source: Source) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+        """Each run that has no table, after the variables that come before it."""
         responses, earlier = self.responses, tuple(source.given)
         for _, members in itertools.groupby(self._in_order(source.of), responses.district.get):
             run = tuple(members)
             if run[0] not in responses.tables:
                 ROWS.check(responses.network.size((*source.do, *earlier, *run)), "This linear program", ADVICE)
-                rows = source.rows(run, (*source.do, *earlier))
-                for setting, strata in itertools.groupby(sorted(rows), lambda states: states[: len(source.do)]):
-                    own = {stratum[len(setting) :]: rows[stratum] for stratum in strata}
-                    self._learn_run(run, earlier, dict(zip(source.do, setting, strict=True)), own, source.given)
+                yield earlier, run
             earlier += run
 
     def _in_order(self, names: Sequence[str]) -> list[str]:

@@ -20,6 +20,7 @@ def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: N
     """Every front-door set that holds `using`, avoids `avoiding` and can spare no other member."""
     task = Separation.of(graph, x, y, using, avoiding)
     allowed = task.allowed - behind_back_doors(graph, task.x)
+    after_x = graph.descendants(task.x) | task.required
     repeats = count(len(graph.nodes), len(graph.nodes))
 
     def wall(within: Set, kept: Set) -> Set | None:
@@ -29,6 +30,9 @@ def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: N
     def find(kept: Set, barred: Set) -> Set | None:
         if (found := wall(allowed - barred, kept)) is None:
             return None
+        # Most members that no causal path meets can be spared, and one search drops them all.
+        if not found <= after_x and (smaller := wall(found & after_x, task.required)) is not None:
+            found = smaller
         for node in graph.sorted(found - task.required - _alone_on_a_path(graph, task.x, task.y, found)):
             if node in found and (smaller := wall(found - {node}, task.required)) is not None:
                 found = smaller

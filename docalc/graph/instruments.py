@@ -19,7 +19,7 @@ def instruments(graph: Graph, x: str, y: str, avoiding: Nodes = ()) -> Iterator[
     task = Separation.of(graph, x, y, avoiding=avoiding)
     usable = task.allowed - graph.descendants(x)
     after_do = graph.cut(into=x)
-    for z in graph.sorted(usable):
+    for z in graph.sorted(usable.difference(graph.parents(y), graph.spouses(y))):
         given: Set | None = frozenset()
         if not after_do.d_separated(y, z):
             given = replace(task, graph=after_do, x=task.y, y=frozenset([z]), allowed=usable - {z}).nearest()

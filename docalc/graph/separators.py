@@ -74,6 +74,12 @@ class Separation:
 
         return reachable(self.graph, sources, rule)
 
+    @cached_property
+    def _unavoidable(self) -> Set:
+        """What every separator holds: the required nodes, and those that alone can block some path."""
+        candidates = self.allowed & self.ancestral
+        return self.required | (candidates & self._touched(self.x, candidates) & self._touched(self.y, candidates))
+
     def minimal(self) -> Iterator[Set]:
         """Every separator that can spare no member but those required."""
         return self._beyond(self.nearest)
@@ -82,16 +88,17 @@ class Separation:
         """Every separator with the fewest members."""
         if (some := self.nearest()) is None:
             return iter(())
+        if not (most := len(some - self._unavoidable)):
+            return iter([some])
         among = self.graph.subgraph(self.ancestral)
-        most = len(some - self.required)
 
         def nearest_smallest(barred: Set) -> Set | None:
             nonlocal most
-            cut = smallest_cut(among, self.x, self.y, self.required, self.allowed - barred, most)
+            cut = smallest_cut(among, self.x, self.y, self._unavoidable, self.allowed - barred, most)
             if cut is None:
                 return None
             most = len(cut)
-            return cut | self.required
+            return cut | self._unavoidable
 
         return self._beyond(nearest_smallest)
 
@@ -101,7 +108,7 @@ class Separation:
             found = nearest(barred)
             return found if found is not None and kept <= found else None
 
-        return incomparable_sets(self.graph, find, self.required)
+        return incomparable_sets(self.graph, find, self._unavoidable)
 
     def all(self) -> Iterator[Set]:
         """Every separator: each next one agrees with an earlier one up to some node, and differs there."""

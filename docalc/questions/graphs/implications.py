@@ -29,7 +29,7 @@ def independencies(graph: Graph, extent: Extent = "basis") -> Implications:
         raise DocalcError(f"There is no list {extent}. Ask for {listed(get_args(Extent), 'or')}.")
     implied = basis(graph) if extent == "basis" else pairwise(graph, minimal=extent == "pairs")
     statements, all_statements = first(implied, weight=1 + len(graph.nodes) // 2000)
-    constraints, all_constraints = first(_constraints(graph.projection()))
+    constraints, all_constraints = first(_constraints(graph.projection()), weight=1 + len(graph.nodes) // 50)
     return Implications(
         independencies=tuple(map(Implication, statements)),
         constraints=tuple(map(Implication, constraints)),
