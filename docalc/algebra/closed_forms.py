@@ -99,13 +99,11 @@ def _factored(ring: Ring, polynomial: Polynomial) -> Factored:
 
 def _normalised(ring: Ring, scale: Any, factors: Factors) -> Factored:
     """Gives each factor whole coefficients without a common divisor, and a positive value at small p."""
-    small = [fmpq(1, 7 + i) for i in range(len(ring.meanings))]
-    point = [meaning(*small) for meaning in ring.meanings]
     whole = []
     for factor, times in factors:
         coefficients = factor.coeffs()
         content = fmpq(math.gcd(*(int(c.p) for c in coefficients)), math.lcm(*(int(c.q) for c in coefficients)))
-        content = -content if factor(*point) < 0 else content
+        content = -content if factor(*ring.small_point) < 0 else content
         scale *= content**times
         if not factor.is_constant():
             whole.append((factor / content, times))

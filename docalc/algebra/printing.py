@@ -16,12 +16,20 @@ def _whole_text(value: int) -> str:
 
 def decimal_text(value: Scalar, places: int = 6) -> tuple[str, bool]:
     """A value without parameters to so many significant digits, and whether that is all of it."""
-    near = approximately(value)
+    near = _leading_digits(approximately(value), places + 3)
     context = Context(prec=places, Emax=MAX_EMAX, Emin=MIN_EMIN)
-    rounded = context.divide(Decimal(near.numerator), Decimal(near.denominator))
-    is_all = is_rational(value) and rounded == near
-    rounded = context.normalize(rounded) if is_all else rounded
-    return f"{rounded:f}" if -6 < rounded.adjusted() < places + 3 else f"{rounded:e}", is_all
+    rounded = context.plus(near)
+    rounded = context.normalize(rounded) if rounded == near else rounded
+    text = f"{rounded:f}" if -6 < rounded.adjusted() < places + 3 else f"{rounded:e}"
+    return text, is_rational(value) and rounded == near
+
+
+def _leading_digits(value: Rational, count: int) -> Decimal:
+    """About so many digits, then a 1 if any more follow. `Decimal` would take quadratic time to read them all."""
+    top, bottom = abs(value.numerator), value.denominator
+    shift = count - (top.bit_length() - bottom.bit_length()) * 30103 // 100000
+    whole, rest = divmod(top * 10 ** max(shift, 0), bottom * 10 ** max(-shift, 0))
+    return Decimal(f"{'-' * (value.numerator < 0)}{whole}{int(rest > 0)}e{-shift - 1}")
 
 
 def finite_decimal(value: Rational) -> str | None:

@@ -6,7 +6,7 @@ read as the books print them. Whatever is not a polynomial, such as `exp(a)`, is
 
 import math
 from collections.abc import Iterable
-from functools import cmp_to_key
+from functools import cached_property, cmp_to_key
 from typing import Any, TypeAlias
 
 import sympy
@@ -65,6 +65,12 @@ class Ring:
         for i, generator in enumerate(self.generators):
             if generator.is_Add:
                 self.meanings[i] = self.written_out(self._sum(generator.args)[0])
+
+    @cached_property
+    def small_point(self) -> list[Any]:
+        """A value for each generator, at which the parameters are small and positive."""
+        small = [fmpq(1, 7 + i) for i in range(len(self.meanings))]
+        return [meaning(*small) for meaning in self.meanings]
 
     def _collect(self, part: Expr, found: dict[Expr, bool]) -> None:
         if part in found or part.is_Rational:

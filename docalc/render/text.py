@@ -34,7 +34,7 @@ def width(text: str) -> int:
     """How many of a terminal's columns a text takes."""
     if text.isascii():
         return len(text)
-    return sum(1 + (east_asian_width(sign) in "WF") for sign in text if not combining(sign))
+    return len(text) + sum(-1 if combining(sign) else east_asian_width(sign) in "WF" for sign in text if sign > "~")
 
 
 def bar(share: Fraction | None) -> str:
