@@ -1,13 +1,16 @@
 """When an input is complete, and how one is read where there is no terminal to edit it in."""
 
+import re
 import sys
 from collections import deque
+from contextlib import suppress
 
 from docalc.errors import DocalcError, Source
 from docalc.syntax.parser import UnclosedError, parse
 
 PROMPT = "> "
 CONTINUATION = ". "
+_MAY_END = re.compile(r"[)\]}]|^ *$")
 
 
 def goes_on(text: str) -> bool:
@@ -23,13 +26,12 @@ def goes_on(text: str) -> bool:
 
 def read_plainly() -> str:
     """The next input from a pipe or a dumb terminal. Raises EOFError at the end."""
-    text = _line(PROMPT)
-    try:
-        while goes_on(text):
-            text += "\n" + _line(CONTINUATION)
-    except EOFError:
-        pass
-    return text
+    lines = [_line(PROMPT)]
+    with suppress(EOFError):
+        # Only a closing bracket or an empty line can end what is open, so a long table is read just once.
+        while (len(lines) > 1 and not _MAY_END.search(lines[-1])) or goes_on("\n".join(lines)):
+            lines.append(_line(CONTINUATION))
+    return "\n".join(lines)
 
 
 def _line(prompt: str) -> str:
