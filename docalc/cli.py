@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from docalc.model import Model
 
 _PIPE_SECONDS = 0.5
+_OBJECTS_BETWEEN_SEARCHES = 100_000
 _EPILOG = """\
 examples:
   docalc sprinkler -e "P(shoes_wet | do(sprinkler))"
@@ -102,6 +103,8 @@ def _new_model(console: Console) -> Model:
     from docalc.model import Model
 
     gc.freeze()
+    # Nor does stating a model, which keeps nearly all that it makes.
+    gc.set_threshold(_OBJECTS_BETWEEN_SEARCHES)
     gc.enable()
     return Model(notify=console.notice)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docalc.formats.diagram import COLOURS, SHADE, Diagram, Edge
 from docalc.formats.placement import Oval, bend, placed
-from docalc.formula.latex import name
+from docalc.formula.escaping import name
 from docalc.limits import DRAWN
 
 _POINTS_IN_A_CENTIMETRE = 28.45

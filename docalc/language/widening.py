@@ -46,7 +46,7 @@ def _is_open(network: Network, name: str) -> bool:
     return isinstance(mechanism, Equation) and not declared and domain is not BOOLEAN and domain.is_numeric
 
 
-def _interventions(question: tree.Clause) -> Iterator[object]:
+def _interventions(question: tree.Clause) -> Iterator[tuple[tree.Node, ...]]:
     for node in tree.walk(question):
         match node:
             case tree.Call("do", inside):
@@ -66,7 +66,7 @@ def _without_versus(cause: tree.Node, item: tree.Node) -> tree.Node:
     return item
 
 
-def _settings(part: object) -> Iterator[tuple[tree.Node, tree.Node]]:
+def _settings(part: tuple[tree.Node, ...]) -> Iterator[tuple[tree.Node, tree.Node]]:
     for node in tree.walk(part):
         match node:
             case tree.Comparison((variable, value), ("=" | "==",)):

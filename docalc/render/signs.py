@@ -7,7 +7,7 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from docalc.errors import DocalcError
-from docalc.formula.latex import escape, name
+from docalc.formula.escaping import escape, name
 
 if TYPE_CHECKING:
     from docalc.syntax.tokens import Token

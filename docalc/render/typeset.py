@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from docalc.errors import DocalcError
-from docalc.formula.latex import escape, name
+from docalc.formula.escaping import escape, name
 from docalc.render.blocks import Block, Grid, Inline, Line, Math, Picture, Verbatim
 from docalc.render.signs import LATEX_SIGNS, in_latex, in_unicode, printed_length
 from docalc.render.text import bar, harmless

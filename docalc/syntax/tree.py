@@ -156,10 +156,10 @@ class Data(NamedTuple):
 Statement = Clause | Declaration | Latent | Let | Loop | Data
 
 
-def walk(part: object) -> Iterator[object]:
-    """A part of the tree and everything in it."""
+def walk(part: tuple[object, ...]) -> Iterator[tuple[object, ...]]:
+    """The nodes in a part of the tree, in reading order."""
     waiting = [part]
     while waiting:
-        yield (node := waiting.pop())
-        if isinstance(node, tuple) and not isinstance(node, Span):
-            waiting += reversed(node)
+        if type(node := waiting.pop()) is not tuple:
+            yield node
+        waiting += [inner for inner in node[::-1] if inner and isinstance(inner, tuple) and type(inner) is not Span]
