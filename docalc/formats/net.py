@@ -37,9 +37,10 @@ def read(text: str) -> Contents:
         blocks = branches(blocks[0], "block")
     draft = Draft()
     names = dict(_node(draft, block) for block in blocks if _kind(block) not in ("net", "potential"))
+    from_agrum = "aGrUM" in text
     for block in blocks:
         if _kind(block) == "potential":
-            _potential(draft, block, names, "aGrUM" in text)
+            _potential(draft, block, names, from_agrum)
     return draft.finish()
 
 
