@@ -6,7 +6,7 @@ from functools import partial
 
 from docalc.answers.base import Answer
 from docalc.formats import graphviz, tikz
-from docalc.formats.diagram import Diagram
+from docalc.formats.diagram import Figure
 from docalc.formats.writing import save_in_form
 
 
@@ -14,7 +14,7 @@ from docalc.formats.writing import save_in_form
 class Drawing(Answer):
     """A diagram. It is shown as its `source`, `dot` or `tikz`, if one is named. `file` is where it was written."""
 
-    diagram: Diagram
+    diagram: Figure
     source: str = ""
     file: str = ""
 

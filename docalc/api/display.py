@@ -80,7 +80,7 @@ def graph_markdown(graph: Graph) -> str | None:
 
 
 def _illustration(graph: Graph, positions: dict[str, tuple[float, float]]) -> list[Block]:
-    from docalc.formats.diagram import Diagram
+    from docalc.formats.diagram import Figure
     from docalc.render.layouts.pictures import illustration
 
-    return list(illustration(Diagram(graph, positions=positions)))
+    return list(illustration(Figure(graph, positions=positions)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from docalc import progress
 from docalc.calculus.normal_form import normal_form
 from docalc.calculus.rules import condition
-from docalc.calculus.steps import RULES, Step
+from docalc.calculus.steps import RULES, ProofStep
 from docalc.errors import DocalcError
 from docalc.formula.text import text
 from docalc.formula.tree import Formula, Name, Term, map_parts, substitute, terms, variables
@@ -16,7 +16,7 @@ class ProofError(DocalcError):
     """A derivation does not hold up. From docalc's own prover, that is a fault in docalc."""
 
 
-def check_derivation(graph: Graph, steps: Sequence[Step], question: Term, formula: Formula) -> None:
+def check_derivation(graph: Graph, steps: Sequence[ProofStep], question: Term, formula: Formula) -> None:
     """Refuses unless each step follows, and the last says that the question equals the formula."""
     for position, step in enumerate(steps):
         progress.report(f"checking step {position + 1:,} of {len(steps):,}")
@@ -27,7 +27,7 @@ def check_derivation(graph: Graph, steps: Sequence[Step], question: Term, formul
         raise ProofError(f"The steps do not end in {text(question)} = {text(formula)}.")
 
 
-def _follows(graph: Graph, step: Step, steps: Sequence[Step], position: int) -> bool:
+def _follows(graph: Graph, step: ProofStep, steps: Sequence[ProofStep], position: int) -> bool:
     left, right, rule, uses = step
     if any(len(variables(term.names)) < len(term.names) for term in (left, *terms(right))):
         return False

@@ -9,7 +9,7 @@ from docalc.calculus.masks import Goal, Masks
 from docalc.calculus.moves import Law, Move, conditionals
 from docalc.calculus.planning import Plan
 from docalc.calculus.simplify import IsKnown, arranged, shortened
-from docalc.calculus.steps import Step
+from docalc.calculus.steps import ProofStep
 from docalc.formula.tree import Formula, Name, Term, ratio, substitute, summed
 
 
@@ -30,7 +30,7 @@ class Derivation:
     """Collects steps. Each equation is derived once, however often it is used."""
 
     def __init__(self, masks: Masks, is_known: IsKnown = lambda _: True) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[ProofStep] = []
         self._masks = masks
         self._is_known = is_known
         self._positions: dict[tuple[Term, Formula], int] = {}
@@ -43,7 +43,7 @@ class Derivation:
         if len(uses) == 1 and self.steps[-1].uses:
             self.steps[-1] = self.steps[-1]._replace(left=question, right=right)
         elif len(uses) > 1 or (uses and self.steps[-1][:2] != (question, right)):
-            self.steps.append(Step(question, right, steps.SUBSTITUTION, tuple(uses)))
+            self.steps.append(ProofStep(question, right, steps.SUBSTITUTION, tuple(uses)))
 
     def _derive(self, goal: Goal, plan: Plan) -> tuple[list[int], Formula]:
         """The steps by which the goal is its formula, and that formula."""
@@ -106,7 +106,7 @@ class Derivation:
         if (left, right) not in self._positions:
             progress.report(f"deriving: step {len(self.steps) + 1:,}")
             self._positions[left, right] = len(self.steps)
-            self.steps.append(Step(left, substitute(right, {}, avoid=left.free), rule, tuple(uses)))
+            self.steps.append(ProofStep(left, substitute(right, {}, avoid=left.free), rule, tuple(uses)))
         return self._positions[left, right]
 
 

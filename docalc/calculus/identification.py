@@ -15,7 +15,7 @@ from docalc.calculus.derivation import Derivation, formula_of
 from docalc.calculus.masks import Goal, Masks, members
 from docalc.calculus.moves import Descent, Moves
 from docalc.calculus.planning import Plan, Planner
-from docalc.calculus.steps import Step
+from docalc.calculus.steps import ProofStep
 from docalc.errors import DocalcError, listed
 from docalc.formula.tree import Formula, Name, Product, Sum, Term, substitute, summed, term, variables
 from docalc.graph import Graph
@@ -96,7 +96,7 @@ class Identification:
         return substitute(formula_of(self._masks, self._plan), self._values, avoid=self.question.free)
 
     @cached_property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[ProofStep, ...]:
         """The derivation of the formula, replayed by the checker; none if it is the question itself."""
         if not self._plan or self.formula is None:
             return ()

@@ -12,7 +12,7 @@ SUBSTITUTION = "substitution"
 SIMPLIFICATION = "simplification"
 
 
-class Step(NamedTuple):
+class ProofStep(NamedTuple):
     """`left` equals `right` at all values of their free names.
 
     `rule` is one of `RULES`, or else names a law of probability. A law may build on earlier steps: `uses`

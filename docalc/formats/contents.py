@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 ROLES = ("exposure", "outcome", "adjusted")
 
 
-class Table(NamedTuple):
+class WeightTable(NamedTuple):
     """P(child | parents) is `weights / scale`.
 
     The weights are Python integers, with an axis for each parent and the child's last. Each row sums
@@ -36,7 +36,7 @@ class Contents:
     arcs: list[tuple[str, str]] = field(default_factory=list)
     bidirected: list[tuple[str, str]] = field(default_factory=list)
     latent: list[str] = field(default_factory=list)
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: dict[str, WeightTable] = field(default_factory=dict)
     roles: dict[str, tuple[str, ...]] = field(default_factory=dict)
     positions: dict[str, tuple[float, float]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)

@@ -35,7 +35,7 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Diagram:
+class Figure:
     """A graph, with what a question observes and does, and the paths that it asks about."""
 
     graph: Graph

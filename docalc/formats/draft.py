@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from docalc.errors import DocalcError, LimitError, Span, counted, listed, suggestion
-from docalc.formats.contents import Contents, Table
+from docalc.formats.contents import Contents, WeightTable
 from docalc.formats.text import require_decoded
 from docalc.limits import CELLS, STATEMENTS, VALUES
 from docalc.syntax.spelling import spell_name, spell_value
@@ -183,14 +183,14 @@ class Draft:
         except LimitError as error:
             raise error.locate(place) from None
         self.rescaled(child, missed)
-        self.mechanism(child, Table(tuple(parents), rows.reshape(shape), scale), place)
+        self.mechanism(child, WeightTable(tuple(parents), rows.reshape(shape), scale), place)
 
     def rescaled(self, child: str, rows: int) -> None:
         """Notes how many of a variable's rows were divided by their sums."""
         if rows:
             self._rescaled[child] = rows
 
-    def mechanism(self, child: str, table: Table, place: Place) -> None:
+    def mechanism(self, child: str, table: WeightTable, place: Place) -> None:
         """Adds an exact table and its arcs."""
         self.contents.tables[child] = table
         for parent in table.parents:

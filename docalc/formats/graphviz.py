@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from docalc.errors import DocalcError
-from docalc.formats.diagram import COLOURS, SHADE, Diagram, Edge
+from docalc.formats.diagram import COLOURS, SHADE, Edge, Figure
 from docalc.formats.dot import dot_name
 from docalc.formats.placement import (
     Oval,
@@ -31,7 +31,7 @@ _DEFAULTS = """\
   edge [fontname=Helvetica, fontsize=18, arrowsize=0.8];"""
 
 
-def dot(diagram: Diagram) -> str:
+def dot(diagram: Figure) -> str:
     """The diagram for Graphviz. docalc reads it back as the same graph."""
     DRAWN.check(diagram.size, "This picture")
     blockers, ends = diagram.blockers(), diagram.ends()
@@ -49,7 +49,7 @@ def dot(diagram: Diagram) -> str:
     return "\n".join([*lines, "}"])
 
 
-def _layout(diagram: Diagram) -> tuple[str, dict[str, complex]]:
+def _layout(diagram: Figure) -> tuple[str, dict[str, complex]]:
     """How Graphviz is to lay the diagram out, and the nodes' centres if it is not to choose them."""
     if centres := kept_positions(diagram):
         return f"layout=nop, splines={'true' if diagram.size <= _LARGEST_ROUTED else 'line'}", centres
@@ -62,7 +62,7 @@ def _statement(subject: str, attributes: list[str]) -> str:
     return f"  {subject} [{', '.join(attributes)}];" if attributes else f"  {subject};"
 
 
-def _node_attributes(diagram: Diagram, node: str, blocks: bool) -> Iterator[str]:
+def _node_attributes(diagram: Figure, node: str, blocks: bool) -> Iterator[str]:
     is_latent, is_given = node in diagram.graph.latent, node in diagram.given
     # Graphviz would read an entity in a name, and an SVG file cannot hold a control character.
     label = "".join(sign if sign.isprintable() else " " for sign in node).replace("&", "&amp;")
@@ -95,7 +95,7 @@ def _edge_attributes(edge: Edge) -> Iterator[str]:
         yield 'xlabel="×"'
 
 
-def image(diagram: Diagram, form: str) -> bytes:
+def image(diagram: Figure, form: str) -> bytes:
     """The diagram as `svg`, `png` or `pdf`. Graphviz lays out the arcs, and each `<->` is then bent as in the books."""
     try:
         from pygraphviz import AGraph

@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 from statistics import fmean, median
 from typing import NamedTuple
 
-from docalc.formats.diagram import Diagram, Edge
+from docalc.formats.diagram import Edge, Figure
 from docalc.graph import Graph
 
 _HEIGHT = 30
@@ -53,13 +53,13 @@ def _width_of(name: str) -> float:
     return max(_HEIGHT, 7.5 * len(name) + 16)
 
 
-def placed(diagram: Diagram) -> dict[str, Oval]:
+def placed(diagram: Figure) -> dict[str, Oval]:
     """Each node's outline."""
     centres = kept_positions(diagram) or _in_layers(diagram.graph)
     return {node: Oval(centres[node], _width_of(node)) for node in diagram.graph.nodes}
 
 
-def kept_positions(diagram: Diagram) -> dict[str, complex]:
+def kept_positions(diagram: Figure) -> dict[str, complex]:
     """A file's positions, scaled so that nodes have room. Those without a place of their own go in a row below."""
     points = {node: complex(x, -y) for node, (x, y) in diagram.positions.items() if node in diagram.graph}
     unit = max(map(abs, points.values()), default=0) or 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from docalc.formats.diagram import COLOURS, SHADE, Diagram, Edge
+from docalc.formats.diagram import COLOURS, SHADE, Edge, Figure
 from docalc.formats.placement import Oval, bend, placed
 from docalc.formula.escaping import name
 from docalc.limits import DRAWN
@@ -22,7 +22,7 @@ _STYLES = {
 }
 
 
-def tikz(diagram: Diagram) -> str:
+def tikz(diagram: Figure) -> str:
     """The picture. One that would overflow a page is scaled down."""
     DRAWN.check(diagram.size, "This picture")
     ovals, edges = placed(diagram), diagram.edges()
@@ -40,7 +40,7 @@ def tikz(diagram: Diagram) -> str:
     return "\n".join([*lines, *_caption(diagram), r"\end{tikzpicture}"])
 
 
-def _opening(diagram: Diagram, used: set[str], scale: float) -> Iterator[str]:
+def _opening(diagram: Figure, used: set[str], scale: float) -> Iterator[str]:
     """The colours and styles that are used."""
     shape = f"draw, rounded corners={4 * scale:.3f}mm, minimum size=8.1mm, inner xsep=2.5mm"
     styles = {"vertex": shape + f", scale={scale:.3f}" * (scale < 1)}
@@ -67,7 +67,7 @@ def _drawn(edge: Edge, angle: int, numbers: dict[str, str]) -> str:
     return rf"  \draw[{', '.join(options)}] ({numbers[edge.tail]}) {way}{cross} ({numbers[edge.head]});"
 
 
-def _caption(diagram: Diagram) -> Iterator[str]:
+def _caption(diagram: Figure) -> Iterator[str]:
     phrases = [
         phrase if mark == "plain" else rf"\textcolor{{docalc{COLOURS[mark]}}}{{{phrase}}}"
         for phrase, mark in diagram.legend()

@@ -13,7 +13,7 @@ from itertools import islice
 import numpy as np
 
 from docalc.errors import DocalcError, listed
-from docalc.formats.contents import Contents, Table
+from docalc.formats.contents import Contents, WeightTable
 from docalc.formats.decimals import decimal_rows
 from docalc.formats.draft import Draft, coordinates, not_discrete
 from docalc.formats.elements import Element, escaped
@@ -61,9 +61,9 @@ def _definition(draft: Draft, node: Element, child: str, parents: Sequence[str],
     shape = draft.shape(child, parents, node.place)
     if node.tag == "deterministic":
         table = _deterministic(node.one("resultingstates"), child, draft.values[child], shape)
-        draft.mechanism(child, Table(tuple(parents), table, 1), node.place)
+        draft.mechanism(child, WeightTable(tuple(parents), table, 1), node.place)
     elif node.tag == "noisymax":
-        draft.mechanism(child, Table(tuple(parents), *_noisy_max(draft, node, child, shape)), node.place)
+        draft.mechanism(child, WeightTable(tuple(parents), *_noisy_max(draft, node, child, shape)), node.place)
     else:
         numbers = node.one("probabilities")
         order = (*reversed(parents), child) if from_agrum and len(parents) > 1 else ()

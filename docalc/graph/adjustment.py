@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.paths import Path, classify, directed_path, disjoint, open_path
 from docalc.graph.separation import Set
-from docalc.graph.separators import Separation
+from docalc.graph.separators import SeparationTask
 
 
 def causal_nodes(graph: Graph, x: Set, y: Set) -> Set:
@@ -21,20 +21,20 @@ def causal_nodes(graph: Graph, x: Set, y: Set) -> Set:
 
 def adjustment(
     graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: Nodes = (), *, direct: bool = False
-) -> Separation:
+) -> SeparationTask:
     """The task whose separators are the valid adjustment sets.
 
     For the `direct` effect they are those of Pearl's single-door criterion: no descendant of `y`, and
     every path blocked but the arc itself.
     """
-    task = Separation.of(graph, x, y, using, avoiding)
+    task = SeparationTask.of(graph, x, y, using, avoiding)
     after = task.y if direct else causal_nodes(graph, task.x, task.y)
     first_arcs = [(tail, head) for tail in task.x for head in graph.children(tail) if head in after]
     forbidden = graph.descendants(after, stop=task.x)
     return replace(task, graph=graph.without(first_arcs), allowed=task.allowed - forbidden)
 
 
-def optimal_set(graph: Graph, task: Separation) -> tuple[Set, bool] | None:
+def optimal_set(graph: Graph, task: SeparationTask) -> tuple[Set, bool] | None:
     """The valid set that gives the most precise estimate, and whether it beats all or only minimal sets.
 
     The best of all is the parents of the causal nodes (Henckel, Perković & Maathuis 2022). Where those

@@ -12,7 +12,7 @@ from itertools import combinations
 from docalc.errors import DocalcError, listed
 from docalc.graph.graph import Edge, Graph
 from docalc.graph.independencies import Independence
-from docalc.graph.separators import Separation
+from docalc.graph.separators import SeparationTask
 from docalc.syntax.spelling import spell_name
 
 
@@ -36,7 +36,7 @@ def telling_apart(first: Graph, second: Graph) -> tuple[Independence, bool] | No
     for pairs in (_missing_arcs, _missing_colliders):
         for one, other in sides:
             for a, b in pairs(one, other):
-                given = Separation.of(one, a, b).nearest()
+                given = SeparationTask.of(one, a, b).nearest()
                 assert given is not None
                 a, b = first.sorted({a, b})
                 return Independence((a,), (b,), first.sorted(given)), one is first

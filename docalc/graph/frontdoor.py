@@ -12,13 +12,13 @@ from itertools import count
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.search import passing, reachable
 from docalc.graph.separation import Set
-from docalc.graph.separators import Separation, incomparable_sets
+from docalc.graph.separators import SeparationTask, incomparable_sets
 from docalc.limits import FRONT_DOORS
 
 
 def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: Nodes = ()) -> Iterator[Set]:
     """Every front-door set that holds `using`, avoids `avoiding` and can spare no other member."""
-    task = Separation.of(graph, x, y, using, avoiding)
+    task = SeparationTask.of(graph, x, y, using, avoiding)
     allowed = task.allowed - behind_back_doors(graph, task.x)
     after_x = graph.descendants(task.x) | task.required
     repeats = count(len(graph.nodes), len(graph.nodes))

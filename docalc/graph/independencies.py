@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from docalc.graph.graph import Graph
 from docalc.graph.separation import Set
-from docalc.graph.separators import Separation
+from docalc.graph.separators import SeparationTask
 from docalc.syntax.spelling import spell_names
 
 
@@ -32,7 +32,7 @@ def pairwise(graph: Graph, *, minimal: bool) -> Iterator[Independence]:
     """Each pair of observed nodes with each set, or each minimal set, that separates it."""
     for a, b in combinations([node for node in graph.nodes if node not in graph.latent], 2):
         if b not in (*graph.parents(a), *graph.children(a), *graph.spouses(a)):
-            task = Separation.of(graph, a, b)
+            task = SeparationTask.of(graph, a, b)
             for given in task.minimal() if minimal else task.all():
                 yield Independence((a,), (b,), graph.sorted(given))
 

@@ -11,12 +11,12 @@ from dataclasses import replace
 
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.separation import Set
-from docalc.graph.separators import Separation
+from docalc.graph.separators import SeparationTask
 
 
 def instruments(graph: Graph, x: str, y: str, avoiding: Nodes = ()) -> Iterator[tuple[str, Set]]:
     """Each instrument that needs only ancestors of itself and `y`, with a minimal set to condition on."""
-    task = Separation.of(graph, x, y, avoiding=avoiding)
+    task = SeparationTask.of(graph, x, y, avoiding=avoiding)
     usable = task.allowed - graph.descendants(x)
     after_do = graph.cut(into=x)
     for z in graph.sorted(usable.difference(graph.parents(y), graph.spouses(y))):

@@ -20,7 +20,7 @@ from docalc.graph.search import (
     HEAD_FIRST,
     HEAD_LAST,
     START,
-    Step,
+    WalkStep,
     passing,
     search,
     shortest_walk,
@@ -98,7 +98,7 @@ def observed_descendants(graph: Graph, given: Nodes) -> dict[str, str]:
     return nearest
 
 
-def classify(walk: Sequence[Step], observed_below: Mapping[str, str]) -> Path:
+def classify(walk: Sequence[WalkStep], observed_below: Mapping[str, str]) -> Path:
     """The path that takes these steps, given `observed_descendants`."""
     junctions = []
     for (arriving, node), (leaving, _) in pairwise(walk[1:]):
@@ -149,7 +149,7 @@ def paths(graph: Graph, x: Nodes, y: Nodes, given: Nodes = ()) -> Iterator[Path]
     return (classify(walk, observed_below) for walk in _simple_walks(graph, x, y))
 
 
-def _simple_walks(graph: Graph, x: Set, y: Set) -> Iterator[list[Step]]:
+def _simple_walks(graph: Graph, x: Set, y: Set) -> Iterator[list[WalkStep]]:
     """Yen's method (1971): each further path leaves an earlier one by a turn, then takes the shortest way.
 
     A turn waits in the heap under the least length that it could give, and is followed only when due.
@@ -177,12 +177,12 @@ def _simple_walks(graph: Graph, x: Set, y: Set) -> Iterator[list[Step]]:
 class _Turn:
     """The first `kept` steps of an earlier walk, then another `step`. `place` numbers that walk's nodes."""
 
-    earlier: list[Step]
+    earlier: list[WalkStep]
     place: Mapping[str, int]
     kept: int
-    step: Step
+    step: WalkStep
 
-    def branches(self, graph: Graph, walk: list[Step]) -> Iterator["_Turn"]:
+    def branches(self, graph: Graph, walk: list[WalkStep]) -> Iterator["_Turn"]:
         """The ways to leave `walk` after this turn without stepping back onto it."""
         place = {node: index for index, (_, node) in enumerate(walk)}
         for kept in range(self.kept + 1, len(walk)):
@@ -190,7 +190,7 @@ class _Turn:
                 if step != walk[kept] and place.get(step[1], kept) >= kept:
                     yield _Turn(walk, place, kept, step)
 
-    def follow(self, graph: Graph, x: Set, y: Set, distance: Mapping[str, int]) -> list[Step]:
+    def follow(self, graph: Graph, x: Set, y: Set, distance: Mapping[str, int]) -> list[WalkStep]:
         """The shortest path that starts so, or no steps if there is none."""
 
         def free(node: str) -> bool:

@@ -17,7 +17,7 @@ HEAD_FIRST = (BACKWARD, BIDIRECTED)
 HEAD_LAST = (FORWARD, BIDIRECTED)
 """The edges that have an arrowhead at the node that they reach."""
 
-Step = tuple[str, str]
+WalkStep = tuple[str, str]
 """An arrow and the node that it leads to."""
 Rule = Callable[[str, str], tuple[str, ...]]
 """Given the last step of a walk, the arrows by which it may go on."""
@@ -25,12 +25,12 @@ Rule = Callable[[str, str], tuple[str, ...]]
 _ALONG = {FORWARD: Graph.children, BACKWARD: Graph.parents, BIDIRECTED: Graph.spouses}
 
 
-def steps_from(graph: Graph, node: str) -> list[Step]:
+def steps_from(graph: Graph, node: str) -> list[WalkStep]:
     """Every edge at the node."""
     return [(arrow, neighbour) for arrow in ANY for neighbour in _ALONG[arrow](graph, node)]
 
 
-def search(graph: Graph, sources: Iterable[str], rule: Rule) -> Iterator[tuple[Step, Step | None]]:
+def search(graph: Graph, sources: Iterable[str], rule: Rule) -> Iterator[tuple[WalkStep, WalkStep | None]]:
     """Each step that the rule lets a walk take, nearest first, with the step before it."""
     queue = [(START, source) for source in graph.sorted(sources)]
     yield from ((step, None) for step in queue)
@@ -50,9 +50,9 @@ def reachable(graph: Graph, sources: Iterable[str], rule: Rule) -> set[str]:
     return {node for (_, node), _ in search(graph, sources, rule)}
 
 
-def shortest_walk(graph: Graph, sources: Iterable[str], goal: Container[str], rule: Rule) -> list[Step]:
+def shortest_walk(graph: Graph, sources: Iterable[str], goal: Container[str], rule: Rule) -> list[WalkStep]:
     """The steps of a shortest walk to the goal, or none if there is no such walk."""
-    before: dict[Step, Step | None] = {}
+    before: dict[WalkStep, WalkStep | None] = {}
     for step, before[step] in search(graph, sources, rule):
         if step[1] in goal:
             walk = [step]

@@ -22,7 +22,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Separation:
+class SeparationTask:
     """The task to separate `x` from `y` by a set that holds `required` and stays within `allowed`."""
 
     graph: Graph
@@ -32,12 +32,12 @@ class Separation:
     allowed: Set
 
     @classmethod
-    def of(cls, graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: Nodes = ()) -> "Separation":
+    def of(cls, graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: Nodes = ()) -> "SeparationTask":
         """The task for observed sets that hold all of `using` and none of `avoiding`."""
         x, y, using, avoiding = disjoint(graph, x, y, using, avoiding)
         return cls(graph, x, y, using, frozenset(graph.nodes) - x - y - avoiding - graph.latent)
 
-    def reversed(self) -> "Separation":
+    def reversed(self) -> "SeparationTask":
         """The same task, seen from `y`."""
         return replace(self, x=self.y, y=self.x)
 
@@ -117,7 +117,7 @@ class Separation:
         def in_some(node: str) -> bool:
             return replace(self, required=self.required | {node}).solvable()
 
-        def others(task: Separation, found: Set) -> Iterator[Separation]:
+        def others(task: SeparationTask, found: Set) -> Iterator[SeparationTask]:
             free = self.graph.sorted(task.allowed - task.required)
             for index in reversed(range(len(free))):
                 if in_some(node := free[index]):
@@ -125,7 +125,7 @@ class Separation:
                     required, barred = task.required | (decided & wanted), decided - wanted
                     yield replace(task, required=required, allowed=task.allowed - barred)
 
-        def expand(task: Separation) -> tuple[Set | None, Iterable[Separation]]:
+        def expand(task: SeparationTask) -> tuple[Set | None, Iterable[SeparationTask]]:
             suffices = task.required <= task.allowed and task.graph.d_separated(task.x, task.y, task.required)
             found = task.required if suffices else task.nearest() if task.solvable() else None
             return found, () if found is None else others(task, found)

@@ -5,7 +5,7 @@ import pytest
 from docalc.calculus.checker import ProofError, check_derivation
 from docalc.calculus.identification import Identification
 from docalc.calculus.rules import condition, rewrites
-from docalc.calculus.steps import CHAIN_RULE, SUBSTITUTION, Step
+from docalc.calculus.steps import CHAIN_RULE, SUBSTITUTION, ProofStep
 from docalc.formula.tree import Name, map_terms, product, term, terms
 from tests.calculus.oracle import RandomModel, hard_questions, random_question
 from tests.graph.oracle import graph_of
@@ -61,13 +61,13 @@ def test_the_steps_must_reach_the_formula_in_this_graph():
 
 def test_an_equation_at_one_value_gives_none_at_others():
     fixed = [Name("X", value="1")]
-    special = Step(term("M", do=fixed), term("M", fixed), "rule 2")
+    special = ProofStep(term("M", do=fixed), term("M", fixed), "rule 2")
     with pytest.raises(ProofError, match="Step 2"):
-        replay(FRONT_DOOR, [special, Step(term("M", do="X"), term("M", fixed), SUBSTITUTION, (0,))])
+        replay(FRONT_DOOR, [special, ProofStep(term("M", do="X"), term("M", fixed), SUBSTITUTION, (0,))])
 
 
 def test_no_variable_may_stand_twice():
-    twice = Step(term("Y", "X"), product([term("XY", "X")]), CHAIN_RULE)
+    twice = ProofStep(term("Y", "X"), product([term("XY", "X")]), CHAIN_RULE)
     with pytest.raises(ProofError):
         replay(FRONT_DOOR, [twice])
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from docalc.errors import DocalcError, Source
-from docalc.formats.contents import Contents, Table
+from docalc.formats.contents import Contents, WeightTable
 from docalc.formats.reading import parse
 
 # P(C | A, B), with two states of A and three of B, in the standard order.
@@ -58,7 +58,7 @@ def random_network(rng, words, size=5):
         drawn = [[*row, rng.randint(1, 6)] for row in drawn]
         scale = math.lcm(*(Fraction(w, sum(row)).denominator for row in drawn for w in row))
         weights = np.array([[w * scale // sum(row) for w in row] for row in drawn], object)
-        contents.tables[name] = Table(parents, weights.reshape(shape), scale)
+        contents.tables[name] = WeightTable(parents, weights.reshape(shape), scale)
         contents.arcs += [(parent, name) for parent in parents]
         contents.positions[name] = (float(rng.randint(-99, 99)), float(rng.randint(-99, 99)))
     return contents

@@ -7,7 +7,7 @@ import pytest
 
 import docalc
 from docalc import DocalcError, Graph, LimitError, Model
-from docalc.formats.diagram import Diagram
+from docalc.formats.diagram import Figure
 from docalc.formats.placement import bend, placed
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -81,13 +81,13 @@ def test_nodes_never_overlap():
     for _ in range(60):
         names = ["N" * draw.randint(1, 9) + str(i) for i in range(draw.randint(1, 10))]
         graph = Graph([pair for pair in combinations(names, 2) if draw.random() < 0.3], nodes=names)
-        for a, b in combinations(placed(Diagram(graph)).values(), 2):
+        for a, b in combinations(placed(Figure(graph)).values(), 2):
             apart = a.centre - b.centre
             assert abs(apart.real) > (a.width + b.width) / 2 or abs(apart.imag) > a.height
 
 
 def test_an_arc_bends_round_a_node_in_its_way():
-    diagram = Diagram(Graph([("A", "B"), ("A", "C")]), positions={"A": (0, 0), "B": (1, 0), "C": (2, 0)})
+    diagram = Figure(Graph([("A", "B"), ("A", "C")]), positions={"A": (0, 0), "B": (1, 0), "C": (2, 0)})
     assert [bend(edge, placed(diagram)) != 0 for edge in diagram.edges()] == [False, True]
 
 

@@ -1,7 +1,7 @@
 from itertools import islice
 
 from docalc.graph import Graph
-from docalc.graph.separators import Separation, markov_blanket
+from docalc.graph.separators import SeparationTask, markov_blanket
 from tests.graph.oracle import minimal, random_ends, random_graphs, same_sets, some, subsets
 
 
@@ -13,7 +13,7 @@ def test_each_list_agrees_with_trying_every_subset():
         avoiding = some(rest, rng, 0.08) - using
         candidates = subsets(set(rest) - avoiding - graph.latent)
         valid = [z for z in candidates if using <= z and graph.d_separated(x, y, z)]
-        task = Separation.of(graph, x, y, using, avoiding)
+        task = SeparationTask.of(graph, x, y, using, avoiding)
         assert same_sets(task.all(), valid)
         assert same_sets(task.minimal(), minimal(valid))
         assert same_sets(task.smallest(), [z for z in valid if len(z) == len(valid[0])])
@@ -21,7 +21,7 @@ def test_each_list_agrees_with_trying_every_subset():
 
 def test_sets_come_one_by_one_from_a_huge_family():
     routes = [[("X", f"A{index}"), (f"A{index}", f"B{index}"), (f"B{index}", "Y")] for index in range(40)]
-    task = Separation.of(Graph(arc for route in routes for arc in route), "X", "Y")
+    task = SeparationTask.of(Graph(arc for route in routes for arc in route), "X", "Y")
     for family in task.minimal(), task.smallest(), task.all():
         assert len(set(islice(family, 10))) == 10
 

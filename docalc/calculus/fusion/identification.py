@@ -15,7 +15,7 @@ from docalc.calculus.fusion.search import Search
 from docalc.calculus.fusion.sources import Pinned, PinnedDerivation, Source, fixed, gives
 from docalc.calculus.fusion.splitting import Splitter
 from docalc.calculus.masks import Masks
-from docalc.calculus.steps import Step
+from docalc.calculus.steps import ProofStep
 from docalc.formula.tree import Formula, Name, Term, variables
 from docalc.graph import Graph
 
@@ -56,7 +56,7 @@ class Fusion:
         return any(gives(source, term) for source in self.sources)
 
     @cached_property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[ProofStep, ...]:
         """The derivation, replayed by the checker; none if a source gives the question as it stands."""
         if self._is_known(self.question) or not self._plan:
             return ()

@@ -6,7 +6,7 @@ from functools import partial
 from docalc.answers.identification import Equation, Estimand, Obstacle
 from docalc.calculus import rules
 from docalc.calculus.identification import Identification, book_name
-from docalc.calculus.steps import RULES, Step
+from docalc.calculus.steps import RULES, ProofStep
 from docalc.errors import LimitError
 from docalc.formula.letters import Letters, letters_for
 from docalc.formula.tree import Formula, Term, free_names, primed
@@ -43,7 +43,7 @@ def identified(
     )
 
 
-def justified(graph: Graph, steps: Iterable[Step]) -> tuple[Equation, ...]:
+def justified(graph: Graph, steps: Iterable[ProofStep]) -> tuple[Equation, ...]:
     """Checked steps as numbered lines, each rule with the independence that licenses it."""
     return tuple(
         Equation(left, right, rule, rules.condition(graph, left, right))

@@ -14,7 +14,7 @@ from docalc.graph.adjustment import Fault, adjustment, adjustment_faults, back_d
 from docalc.graph.frontdoor import behind_back_doors, front_doors
 from docalc.graph.paths import Path, directed_path, disjoint, open_path
 from docalc.graph.separation import Set
-from docalc.graph.separators import Separation
+from docalc.graph.separators import SeparationTask
 from docalc.questions.graphs.listing import first
 from docalc.syntax.spelling import spell_name
 
@@ -63,7 +63,7 @@ def separators(
     graph: Graph, x: Nodes, y: Nodes, which: Which = "minimal", *, using: Nodes = (), avoiding: Nodes = ()
 ) -> Sets:
     """The sets of observed variables that d-separate `x` from `y`."""
-    task = Separation.of(graph, x, y, using, avoiding)
+    task = SeparationTask.of(graph, x, y, using, avoiding)
     answer = _sets(task, _family(task, which), which, "every path is blocked")
     return answer if answer.sets else _explained(answer, task, "path")
 
@@ -71,7 +71,7 @@ def separators(
 def frontdoors(graph: Graph, x: Nodes, y: Nodes, *, using: Nodes = (), avoiding: Nodes = ()) -> Sets:
     """The minimal sets that meet the front-door criterion for the effect of `x` on `y`."""
     avoiding = graph.node_set(avoiding)
-    task = Separation.of(graph, x, y, using, avoiding)
+    task = SeparationTask.of(graph, x, y, using, avoiding)
     found = front_doors(graph, task.x, task.y, task.required, avoiding)
     answer = _sets(task, found, "minimal", "every causal path is intercepted, and no back door is left open")
     answer = replace(answer, notes=tuple(_latent_notes(graph, task.x | task.y)))
@@ -85,7 +85,7 @@ def frontdoors(graph: Graph, x: Nodes, y: Nodes, *, using: Nodes = (), avoiding:
     return replace(answer, reason=reason)
 
 
-def _family(task: Separation, which: Which) -> Iterator[Set]:
+def _family(task: SeparationTask, which: Which) -> Iterator[Set]:
     families = {"minimal": task.minimal, "smallest": task.smallest, "all": task.all}
     if which not in families:
         raise DocalcError(
@@ -94,7 +94,7 @@ def _family(task: Separation, which: Which) -> Iterator[Set]:
     return families[which]()
 
 
-def _sets(task: Separation, found: Iterable[Set], which: Which, achieved: str) -> Sets:
+def _sets(task: SeparationTask, found: Iterable[Set], which: Which, achieved: str) -> Sets:
     graph = task.graph
     if latent := task.required & graph.latent:
         raise DocalcError(f"A latent variable cannot be used: {_spelled(graph, latent)}.")
@@ -110,7 +110,7 @@ def _alphabetical(name: str) -> tuple[list[tuple[str, int, str]], str]:
     return natural(name.casefold()), name
 
 
-def _explained(answer: Sets, task: Separation, paths: str) -> Sets:
+def _explained(answer: Sets, task: SeparationTask, paths: str) -> Sets:
     """Why there is no set: if any separates, then so do all the usable ancestors together."""
     utmost = task.allowed & task.ancestral
     path = open_path(task.graph, task.x, task.y, utmost)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from docalc.answers.pictures import Drawing
 from docalc.errors import DocalcError
-from docalc.formats.diagram import Diagram
+from docalc.formats.diagram import Figure
 from docalc.graph import Graph
 from docalc.network.network import Network
 from docalc.questions.graphs.separation import paths_between
@@ -26,7 +26,7 @@ def drawing(
     paths = found.paths if found else ()
     notes = [f"Only the {len(paths):,} shortest paths are marked."] if found and not found.complete else []
     notes += ["There is no path between them."] if found and not paths else []
-    diagram = Diagram(graph, graph.sorted(given), graph.sorted(do), paths, dict(positions or {}))
+    diagram = Figure(graph, graph.sorted(given), graph.sorted(do), paths, dict(positions or {}))
     return Drawing(diagram=diagram, notes=tuple(notes))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from docalc.answers.pictures import Drawing
-from docalc.formats.diagram import Diagram
+from docalc.formats.diagram import Figure
 from docalc.render.blocks import Block, Line, Picture, Style, Verbatim, fields, layout
 from docalc.render.mathematics import code
 from docalc.syntax.spelling import spell_name, spell_names
@@ -12,7 +12,7 @@ from docalc.syntax.spelling import spell_name, spell_names
 _LARGEST_UNASKED = 120
 
 
-def illustration(diagram: Diagram) -> Iterator[Block]:
+def illustration(diagram: Figure) -> Iterator[Block]:
     """A picture to go with some other answer in a notebook, if the graph is small."""
     if 0 < diagram.size <= _LARGEST_UNASKED:
         yield Picture(Drawing(diagram=diagram).to_svg)
@@ -35,7 +35,7 @@ def _drawing(drawing: Drawing, style: Style) -> Iterator[Block]:
         yield Line(f"Wrote {drawing.file}.", tone="note")
 
 
-def _in_words(diagram: Diagram, style: Style) -> Iterator[Block]:
+def _in_words(diagram: Figure, style: Style) -> Iterator[Block]:
     graph = diagram.graph
     for node in graph.order:
         if parents := graph.parents(node):

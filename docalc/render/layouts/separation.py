@@ -56,10 +56,10 @@ def _paths(answer: Paths, style: Style) -> Iterator[Block]:
         yield from path_blocks(path, style)
     yield from cut_notice(answer.complete)
     if style is Style.LATEX:
-        from docalc.formats.diagram import Diagram
+        from docalc.formats.diagram import Figure
         from docalc.render.layouts.pictures import illustration
 
-        yield from illustration(Diagram(answer.graph, answer.given, answer.do, answer.paths))
+        yield from illustration(Figure(answer.graph, answer.given, answer.do, answer.paths))
 
 
 @fields.register
