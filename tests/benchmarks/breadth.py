@@ -16,6 +16,10 @@ def _arcs(count, draw):
     return "\n".join(f"N{parent} -> N{child}" for parent, child in pairs)
 
 
+def _lets(count):
+    return [f"let p{t + 1} = q*p{t} + (1 - q)*(1 - p{t})" for t in range(count)]
+
+
 def _told(count):
     model = docalc.Model("P(x[0]) = 1/2")
     for t in range(1, count + 1):
@@ -37,6 +41,9 @@ def _sizes(size, draw):
     x, y, z = draw.sample(sorted(graph.variables), 3)
     yield _once("its first d-separation", lambda: graph.ask(f"{x} _||_ {y} | {z}"))
     yield _once(f"{10 * size:,} tell calls", lambda: _told(10 * size))
+    for end, order in ("first", 1), ("last", -1):
+        lets = "\n".join(_lets(15 * size)[::order])
+        yield _once(f"a chain of {15 * size:,} lets, from the {end}", lambda lets=lets: docalc.Model(lets))
     disjunction = " or ".join(f"x[{t}]" for t in range(2 * size))
     yield _once(f"a disjunction of {2 * size} steps of the chain", lambda: chain.ask(f"P({disjunction})"))
 
