@@ -48,16 +48,16 @@ def test_a_short_chain_keeps_its_closed_form():
     assert model.ask("p30").value == sympy.Symbol("p0")
 
 
-@pytest.mark.parametrize(
-    ("program", "words"),
-    [
-        ("let a = 1/b; let b = c; let c = d; let d = e\nlet e = 0", "divides by 0"),
-        ("let a = b; let b = c; let c = d; let d = e\nlet e = a", "e needs a needs b needs c needs d needs e"),
-        ("let a = b; let b = c; let c = d; P(x) = a - f + 2\nlet d = f", "between 0 and 1"),
-        ("var D in 1..3; P(y | D=1) = a; P(y | D=2) = b; let a = 0\nlet b = 2", "P(y | D=2)"),
-        ("Y ~ noisy_or(0, A: a, B: b); let a = 0\nlet b = 2", "b = 2"),
-    ],
-)
+FAULTS = {
+    "let a = 1/b; let b = c; let c = d; let d = e\nlet e = 0": "divides by 0",
+    "let a = b; let b = c; let c = d; let d = e\nlet e = a": "e needs a needs b needs c needs d needs e",
+    "let a = b; let b = c; let c = d; P(x) = a - f + 2\nlet d = f": "between 0 and 1",
+    "var D in 1..3; P(y | D=1) = a; P(y | D=2) = b; let a = 0\nlet b = 2": "P(y | D=2)",
+    "Y ~ noisy_or(0, A: a, B: b); let a = 0\nlet b = 2": "b = 2",
+}
+
+
+@pytest.mark.parametrize(("program", "words"), FAULTS.items())
 def test_a_let_is_refused_where_it_makes_a_fault(program, words):
     error = refusal(program)
     assert words in error.message
