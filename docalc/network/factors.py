@@ -26,6 +26,9 @@ class Factor:
     The weights are Python objects: whole numbers, unless the factor is symbolic.
     """
 
+    __slots__ = ("_support", "scale", "scope", "shape", "symbolic", "weights")
+    _support: Array | None
+
     def __init__(self, scope: Sequence[Hashable], weights: Array, scale: int = 1, symbolic: bool = False) -> None:
         self.scope = tuple(scope)
         self.weights = weights
@@ -42,11 +45,15 @@ class Factor:
         weights, scale = whole(flat)
         return Factor(scope, weights.reshape(entries.shape), scale)
 
-    @cached_property
+    @property
     def support(self) -> Array | None:
         """Where the factor is not 0, or None if that is everywhere."""
-        support = np.asarray(self.weights != 0)
-        return None if support.all() else support
+        try:
+            return self._support
+        except AttributeError:
+            support = np.asarray(self.weights != 0)
+            self._support = None if support.all() else support
+            return self._support
 
     def renamed(self, scope: Sequence[Hashable]) -> Factor:
         """The same table over other variables."""
