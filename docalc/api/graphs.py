@@ -22,20 +22,20 @@ class Graphs(Core):
 
     @property
     def graph(self) -> Graph:
-        """The causal graph as it is now. A model with data and no arcs has none."""
-        return self.network.graph
+        """The causal graph as it is now."""
+        return self.network.stated_graph
 
     def separated(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> Separation:
         """Whether two sets are d-separated, with an open path if they are not."""
         from docalc.questions.graphs.separation import separation
 
-        return separation(self.graph, *map(self._names, (x, y, given, do)))
+        return separation(self.network.graph, *map(self._names, (x, y, given, do)))
 
     def paths(self, x: Names, y: Names, given: Names = (), do: Names = ()) -> Paths:
         """The paths between two sets, shortest first, each with why it is open or blocked."""
         from docalc.questions.graphs.separation import paths_between
 
-        return paths_between(self.graph, *map(self._names, (x, y, given, do)))
+        return paths_between(self.network.graph, *map(self._names, (x, y, given, do)))
 
     def _study(self, x: Names, y: Names, adjusted: Names | None = ()) -> tuple[Graph, Names, Names, Names]:
         """The graph, both sides, and a third set, which is the role `adjusted` if all three are left out."""
@@ -45,7 +45,7 @@ class Graphs(Core):
         if not x and not y:
             x, y, *marked = roles(self.network, *["adjusted"] * (adjusted is None))
             others = marked[0] if marked else others
-        return self.graph, x, y, others
+        return self.network.graph, x, y, others
 
     def adjustments(
         self,
@@ -108,7 +108,7 @@ class Graphs(Core):
         """A model of the graph in which two d-connected sets really are dependent."""
         from docalc.questions.graphs.causes import dependence
 
-        return dependence(self.graph, *map(self._names, (x, y, given)))
+        return dependence(self.network.graph, *map(self._names, (x, y, given)))
 
     def direct_cause(self, x: str, y: str) -> Comparison:
         """Whether setting `x`, with all else held fixed, can change `y` in this model's numbers."""
@@ -125,7 +125,7 @@ class Graphs(Core):
     def _relatives(self, relation: str, of: Names) -> Relatives:
         from docalc.questions.graphs.structure import relatives
 
-        return relatives(self.graph, relation, self._names(of))
+        return relatives(self.network.graph, relation, self._names(of))
 
     def parents(self, of: Names) -> Relatives:
         """The variables with an arc into any of these."""
@@ -151,7 +151,7 @@ class Graphs(Core):
         """The groups of observed variables that hidden common causes join."""
         from docalc.questions.graphs.structure import districts
 
-        return districts(self.graph)
+        return districts(self.network.graph)
 
     def factorisation(self, do: Names = ()) -> Factorisation:
         """The joint distribution as a product, truncated by `do`."""
@@ -163,31 +163,31 @@ class Graphs(Core):
         """The graph without the arrowheads at `into` and the arcs from `out_of`. The model stays as it is."""
         from docalc.questions.graphs.structure import cut
 
-        return cut(self.graph, self._names(into), self._names(out_of))
+        return cut(self.network.graph, self._names(into), self._names(out_of))
 
     def projection(self, onto: Names = ()) -> Diagram:
         """The latent projection onto some variables, by default the observed ones."""
         from docalc.questions.graphs.structure import projection
 
-        return projection(self.graph, self._names(onto))
+        return projection(self.network.graph, self._names(onto))
 
     def cpdag(self) -> Diagram:
         """The graph with no direction on the arcs that observation cannot orient."""
         from docalc.questions.graphs.structure import cpdag
 
-        return cpdag(self.graph)
+        return cpdag(self.network.graph)
 
     def equivalents(self) -> EquivalenceClass:
         """The DAGs that imply the same independencies."""
         from docalc.questions.graphs.structure import equivalents
 
-        return equivalents(self.graph)
+        return equivalents(self.network.graph)
 
     def equivalent(self, other: Graph | Core) -> Equivalence:
         """Whether another graph or model implies the same independencies, with one that tells them apart if not."""
         from docalc.questions.graphs.structure import equivalent
 
         graph = other.network.graph if isinstance(other, Core) else other
-        if not isinstance(graph, type(self.graph)):
+        if not isinstance(graph, type(self.network.graph)):
             raise DocalcError(f"A Model or a Graph is needed to compare with, not {type(other).__name__}.")
-        return equivalent(self.graph, graph)
+        return equivalent(self.network.graph, graph)

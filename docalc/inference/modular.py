@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Hashable, Sequence
-from functools import cached_property, partial
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +18,20 @@ from docalc.network.factors import Array, Factor
 _PRIME = object()
 
 
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """The matrices are small, so BLAS gains nothing by threads, and on a busy machine it loses many times over."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
 class Residues(Factor):
     """A factor that holds the residues of its weights. These are at most `bound`, and are worked out if read."""
 
@@ -24,6 +40,7 @@ class Residues(Factor):
         self.residues, self.bound = residues, bound
 
     @cached_property
+    @_on_one_thread()
     def weights(self) -> Array:  # type: ignore[override]
         count = len(self.residues)
         return moduli(count).numbers(self.residues.reshape(count, -1)).reshape(self.shape)
@@ -39,6 +56,7 @@ def _bound(factor: Factor) -> int:
     return factor.bound if isinstance(factor, Residues) else int(factor.weights.max()) or 1
 
 
+@_on_one_thread()
 def residue_product(first: Factor, second: Factor, dropped: Collection[Hashable]) -> Factor:
     """Like `product`, for weights that are whole numbers and not negative."""
     sizes = dict(zip(first.scope + second.scope, first.shape + second.shape, strict=True))

@@ -56,7 +56,8 @@ class Planner:
 
     def quick(self) -> Plan:
         """A plan by the cheap rule, which serves most questions."""
-        return self._scheduled(smallest_first(self._near(), self._sizes, self._keep))
+        # Two tables meet in one move, whatever the order.
+        return self._scheduled(smallest_first(self._near(), self._sizes, self._keep) if len(self._tables) > 2 else [])
 
     def improved(self, plan: Plan) -> Plan:
         """The cheapest of this plan and, if it is costly, of some by min-fill."""

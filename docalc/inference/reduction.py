@@ -18,6 +18,8 @@ Allowed = Mapping[Hashable, list[int]]
 _ALL = slice(None)
 # Looking for impossible states finds few as a rule, so it waits for work worth this many rounds of planning.
 _NARROWING_ROUNDS = 15
+# So many truths are multiplied in the time of one pair of numbers.
+_TRUTHS_PER_NUMBER = 20
 
 
 class ImpossibleError(Exception):
@@ -86,7 +88,9 @@ def require_possible(factors: Sequence[Factor], allowed: Allowed) -> None:
     factors = [factor for factor in factors if factor.support is not None]
     if factors and not _first_try_fits(factors, allowed):
         supports = _supports(factors, allowed)
-        plan = planned(supports, ())
+        planner = Planner(supports, ())
+        if (plan := planner.quick()).repays(_TRUTHS_PER_NUMBER) or not plan.is_affordable():
+            plan = planner.improved(plan)
         plan.require_affordable()
         if not eliminate(supports, plan, product).weights:
             raise ImpossibleError

@@ -39,9 +39,7 @@ def test_a_method_on_the_graph_is_refused(method):
         getattr(quiet(DATA), method)(*CALLS[method])
 
 
-def test_the_empty_graph_is_not_handed_out():
-    with pytest.raises(docalc.DocalcError, match="data but no arcs"):
-        quiet(DATA).graph.d_separated("X", "Y")
+def test_another_model_is_not_compared_with_the_empty_graph():
     with pytest.raises(docalc.DocalcError, match="data but no arcs"):
         quiet("X -> M -> Y").equivalent(quiet(DATA))
 
@@ -50,6 +48,7 @@ def test_the_numbers_can_still_be_asked_shown_and_saved(tmp_path):
     model = quiet(DATA)
     assert model.ask("independent(X, Y)").holds is False
     assert "data(X, M, Y)" in str(model.show())
+    assert list(model.graph.nodes) == ["X", "M", "Y"]
     assert "digraph" in str(model.ask("draw(dot)"))
     model.save(tmp_path / "data.dc")
     assert docalc.load(tmp_path / "data.dc").ask("P(y | x)").exact == Fraction(5, 6)
