@@ -15,7 +15,7 @@ from docalc.network.factors import Factor
 _MOST_ROUNDS = 24
 _MOST_PLANNED_TABLES = 15_000
 # A further round starts from nothing and seldom wins, so it must be this many times smaller than the work.
-_LONG_ODDS = 30
+_LONG_ODDS = 150
 
 _Table = tuple[int, int, set[int]]
 """A table's cells, its number and its scope."""

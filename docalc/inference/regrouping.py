@@ -17,9 +17,10 @@ from docalc.inference.plans import Move, Plan, costed
 from docalc.inference.timing import LEAST_MODULAR_TIME, extending_time, modular_time, multiplying_time, suits_residues
 from docalc.network.factors import Factor
 
-# A try takes some 5,000 ns, so this spends an eighth of the plan's time.
+# A try takes some 5,000 ns, so this spends at most an eighth of the plan's time.
 _TIME_PER_TRY = 40_000
 _MOST_TRIES = 60_000
+_FIRST_TRIES_PER_MOVE = 5
 _MOST_TRIES_PER_MOVE = 400
 # At first, a grouping that is slower by this share is accepted about one time in three.
 _LENIENCE = 0.2
@@ -70,8 +71,8 @@ class _Tree:
         return sum(node.time for node in self._products)
 
     def anneal(self, draw: random.Random) -> None:
-        tries, most = 0, min(_MOST_TRIES, _MOST_TRIES_PER_MOVE * len(self._products))
-        while tries < (budget := min(most, (time := self.time()) / _TIME_PER_TRY)):
+        tries = 0
+        while tries < (budget := self._budget(time := self.time())):
             slight = _SLIGHT * time / len(self._products)
             costly = [n for n in self._products if n.time + n.operands[0].time + n.operands[1].time >= slight]
             # Choosing the costly moves takes time too.
@@ -79,6 +80,11 @@ class _Tree:
             for node in costly:
                 tries += 1
                 self._try_regrouping(node, _LENIENCE * max(0, 0.9 - tries / budget), draw)
+
+    def _budget(self, time: float) -> float:
+        """How many tries a plan of this time is worth. The first few for each move find most of the gain."""
+        tries, count = time / _TIME_PER_TRY, len(self._products)
+        return min(tries, _FIRST_TRIES_PER_MOVE * count + tries / 4, _MOST_TRIES_PER_MOVE * count, _MOST_TRIES)
 
     def _try_regrouping(self, outer: _Node, lenience: float, draw: random.Random) -> None:
         inner, c = outer.operands
