@@ -1,7 +1,7 @@
 """Probabilities and distributions after interventions and observations, from a network's mechanisms."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from docalc.algebra.scalars import Scalar, divide, lowest_terms
@@ -54,28 +54,34 @@ def distribution(
 
     `watch` may put its own multiplication in place of the arithmetic's, to see each move.
     """
-    sizes = {key: len(values) for key, values in axes}
-    keep = list(sizes)
+    keep = list(dict(axes))
     factors, plan, allowed = prepared(problem.factors, problem.allowed, keep)
-    states = list(itertools.product(*[allowed.get(key) or range(size) for key, size in sizes.items()]))
-    columns = dict(zip(keep, zip(*states, strict=True), strict=True))
-    cells = list(zip(*[map(values.__getitem__, columns[key]) for key, values in axes], strict=True)) or [()]
 
     def run(arithmetic: Arithmetic) -> Distribution:
         multiply = watch(arithmetic, allowed) if watch else arithmetic.multiply
         result = eliminate(arithmetic.factors, arithmetic.plan, multiply)
-        flat = aligned(result, [key for key in keep if key in result.scope]).flat
+        table = aligned(result, [key for key in keep if key in result.scope]) if len(keep) > 1 else result.weights
         weights: dict[tuple[Value, ...], Any] = {}
-        for values, weight in zip(cells, flat, strict=True):
+        for values, weight in zip(_cells(axes, allowed), table.flat, strict=True):
             if Failure not in map(type, values):
                 weights[values] = weights[values] + weight if values in weights else weight
             elif weight != 0:
                 raise UndefinedError(next(value.reason for value in values if isinstance(value, Failure)))
         if (whole := sum(weights.values())) == 0:
             raise ImpossibleError
-        return {cell: arithmetic.quotient(w, whole) for cell, w in weights.items() if only in (None, cell)}
+        return {cell: arithmetic.quotient(w, whole) for cell, w in weights.items() if only is None or only == cell}
 
     return in_best_arithmetic(factors, plan, run)
+
+
+def _cells(axes: Sequence[Axis], allowed: Allowed) -> Iterable[tuple[Value, ...]]:
+    """The axes' values in each allowed combination of their variables' states. Two axes may share a variable."""
+    if len(axes) == 1:
+        key, values = axes[0]
+        return zip(map(values.__getitem__, allowed[key]) if key in allowed else values)
+    states = {key: allowed.get(key) or range(len(values)) for key, values in axes}
+    places = [(values, list(states).index(key)) for key, values in axes]
+    return (tuple([values[cell[place]] for values, place in places]) for cell in itertools.product(*states.values()))
 
 
 def mass(problem: Problem) -> Scalar:

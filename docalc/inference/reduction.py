@@ -36,17 +36,20 @@ def restricted(factor: Factor, allowed: Allowed) -> Factor:
 
 def _sliced(scope: Sequence[Hashable], array: Array, allowed: Allowed) -> tuple[list[Hashable], Array]:
     index: list[Any] = []
-    kept = []
+    kept: list[Hashable] = []
+    narrowed = []
     for variable in scope:
-        if variable in allowed and len(allowed[variable]) == 1:
-            index.append(allowed[variable][0])
-        else:
-            index.append(_ALL)
-            kept.append(variable)
+        if (states := allowed.get(variable)) is not None:
+            if len(states) == 1:
+                index += states
+                continue
+            narrowed.append((len(kept), states))
+        index.append(_ALL)
+        kept.append(variable)
     array = array[(*index, ...)]
-    for axis, variable in enumerate(kept):
-        if variable in allowed and len(allowed[variable]) < array.shape[axis]:
-            array = array.take(allowed[variable], axis)
+    for axis, states in narrowed:
+        if len(states) < array.shape[axis]:
+            array = array.take(states, axis)
     return kept, array
 
 

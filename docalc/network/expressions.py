@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from docalc.algebra.printing import written
@@ -197,7 +197,12 @@ def operation(name: str, *operands: Expr) -> Expr:
 
 def equals(variable: str, value: Value | Slot) -> Op:
     """The event that a variable has a value."""
-    return Op("=", (Var(variable), value if isinstance(value, Slot) else Const(value)))
+    return Op("=", (Var(variable), value)) if isinstance(value, Slot) else _has_value(variable, value)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _has_value(variable: str, value: Value) -> Op:
+    return Op("=", (Var(variable), Const(value)))
 
 
 def setting(event: Expr) -> tuple[Var, Const | Slot] | None:
