@@ -1,6 +1,5 @@
 """Probabilities, means, checks and independence in Python."""
 
-from dataclasses import replace
 from typing import Any
 
 from docalc.answers.values import Comparison
@@ -51,7 +50,7 @@ class Probabilities(Core):
             return self._calculated(Mean(term, self._events(given), self._events(do), self._policies(policy)))
 
     def _calculated(self, chance: Chance) -> Any:
-        return replace(calculate(self.network, chance), question=Writer(self.network).write(chance))
+        return calculate(self.network, chance, Writer(self.network).chance(chance))
 
     def check(self, claim: str) -> Comparison:
         """Whether "a == b", a chain of such links, or "a ~= 0.284" holds in every model that fits this one."""

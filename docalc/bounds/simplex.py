@@ -63,10 +63,10 @@ class Simplex:
         self._basis = [width] * height
         self._allow(np.arange(width))
         self._farkas = self._descend(objects([0] * width + [1]))
-        if self._farkas @ self._values:
+        if self._farkas.dot(self._values):
             raise InfeasibleError
         # Columns of positive reduced cost are 0 in the whole polytope. Without them no artificial variable can rise.
-        self._blocked = -(self._farkas @ matrix)
+        self._blocked = -self._farkas.dot(matrix)
         if self._blocked.any():
             self._allow(np.flatnonzero(self._blocked == 0))
 
@@ -80,11 +80,11 @@ class Simplex:
         x = {column: int(self._tableau[row, 0]) for row, column in enumerate(self._basis) if column < len(costs)}
         x_scale, y_scale = self._determinant * self._scale, self._determinant
         if (blocked := np.flatnonzero(self._blocked)).size:
-            excess = duals @ self._matrix[:, blocked] - y_scale * costs[blocked]
+            excess = duals.dot(self._matrix[:, blocked]) - y_scale * costs[blocked]
             duals = duals + max(0, *(excess // self._blocked[blocked] + 1)) * self._farkas
         self._certify(costs, x, duals)
         return Solution(
-            Fraction(int(duals @ self._values), x_scale),
+            Fraction(int(duals.dot(self._values)), x_scale),
             {column: Fraction(weight, x_scale) for column, weight in x.items() if weight},
             [Fraction(dual, y_scale) for dual in duals],
         )
@@ -92,9 +92,11 @@ class Simplex:
     def _certify(self, costs: Array, x: dict[int, int], y: Array) -> None:
         """Weak duality: if x and y are both feasible and have the same value, both are optimal."""
         columns, weights = list(x), objects(list(x.values()))
-        solves = (weights >= 0).all() and (self._matrix[:, columns] @ weights == self._determinant * self._values).all()
-        bounds = (y @ self._matrix <= self._determinant * costs).all()
-        if not (solves and bounds and costs[columns] @ weights == y @ self._values):
+        solves = (weights >= 0).all() and (
+            self._matrix[:, columns].dot(weights) == self._determinant * self._values
+        ).all()
+        bounds = (y.dot(self._matrix) <= self._determinant * costs).all()
+        if not (solves and bounds and costs[columns].dot(weights) == y.dot(self._values)):
             raise AssertionError("the simplex method's certificate does not hold")
 
     def _descend(self, costs: Array) -> Array:

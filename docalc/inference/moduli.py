@@ -2,7 +2,7 @@
 
 A number below the primes' product is fixed by its residues, which add and multiply apart from one another. They
 are kept so small that every sum and product of them is a whole number below 2^53. A float holds such a number
-exactly, so BLAS does the work and nothing is ever rounded (Dumas, Giorgi and Pernet 2008).
+exactly, so BLAS does the work and nothing is ever rounded. The FFLAS library multiplies in the same way.
 
 An array of residues has a first axis for the primes, and each residue is the one nearest to 0.
 """
@@ -136,7 +136,7 @@ class Moduli:
         return remainders
 
     def extended(self, residues: Array) -> Array:
-        """The residues of numbers that are known by those for fewer primes (Kawamura et al. 2000)."""
+        """The residues of numbers that are known by those for fewer primes."""
         known = len(residues)
         if known >= len(self.primes):
             return residues[: len(self.primes)]

@@ -2,7 +2,7 @@
 
 An order of variables knows neither how long the numbers grow nor what form they are in. Regrouping weighs both,
 and looks only at the moves that take the time. Early on it also accepts slightly worse groupings, to get out of
-a local minimum: simulated annealing on the tree of products (Kalachev, Panteleev and Yung 2021).
+a local minimum: simulated annealing on the tree of products.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from docalc.network.factors import Factor
 
 # A try takes some 5,000 ns, so this spends at most an eighth of the plan's time.
 _TIME_PER_TRY = 40_000
-_MOST_TRIES = 60_000
+_MOST_TRIES = 30_000
 _FIRST_TRIES_PER_MOVE = 5
 _MOST_TRIES_PER_MOVE = 400
 # At first, a grouping that is slower by this share is accepted about one time in three.

@@ -11,14 +11,28 @@ _CHUNK = 200_000
 _WORTH_SIFTING = 6_000
 
 
+def _dense_product(left: Array, right: Array) -> Array:
+    """Never by `@`: on objects that frees one twice after Ctrl-C or a MemoryError, and Python crashes (numpy 2.4)."""
+    result: Array
+    if left.shape[2] == 1:
+        result = left * right
+    elif len(left) == 1:
+        result = left.dot(right[0])
+    else:
+        result = np.einsum("bij,bjk->bik", left, right)
+    return result
+
+
 def sifted_product(left: Array, right: Array) -> Array:
     """`left @ right` for stacks of matrices, multiplying only where neither weight is 0 if that is rare enough."""
-    if left.size * right.shape[2] < _WORTH_SIFTING or left.dtype != object:
+    if left.dtype != object:
         return left @ right
+    if left.size * right.shape[2] < _WORTH_SIFTING:
+        return _dense_product(left, right)
     (batches, rows, depth), columns = left.shape, right.shape[2]
     in_left, in_right = left.astype(bool), right.astype(bool)
     if (in_left.sum(1) * in_right.sum(2)).sum() > _MOST_DENSITY * left.size * columns:
-        return left @ right
+        return _dense_product(left, right)
     left, in_left = left.reshape(-1, depth), in_left.reshape(-1, depth)
     right, in_right = right.transpose(0, 2, 1).ravel(), np.ascontiguousarray(in_right.transpose(0, 2, 1))
     result = np.zeros(batches * rows * columns, dtype=object)

@@ -10,7 +10,7 @@ from docalc.algebra.ring import Ring, TooManyTermsError
 from docalc.algebra.scalars import Scalar, divide, is_rational, plain
 from docalc.algebra.symbols import Step
 from docalc.inference.arithmetics import Arithmetic
-from docalc.inference.elimination import product
+from docalc.inference.elimination import product, summed
 from docalc.inference.plans import Plan
 from docalc.limits import STEPS, TERMS
 from docalc.network.factors import Factor, objects
@@ -64,7 +64,8 @@ class NamedSteps(Arithmetic):
     def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
         if not (first.symbolic or (second and second.symbolic)):
             return product(first, second, dropped)
-        result = product(_unscaled(first), second and _unscaled(second), dropped)
+        # numpy's matrix products go on after an exception in Python code, and would turn Ctrl-C into a SystemError.
+        result = summed(product(_unscaled(first), second and _unscaled(second), ()), dropped)
         return Factor(result.scope, _like(result, list(map(Step.naming, result.weights.flat))), symbolic=True)
 
     def quotient(self, numerator: Any, denominator: Any) -> Scalar:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from docalc.algebra.scalars import Scalar, is_rational, unstated_entries
 from docalc.answers.base import Answer
@@ -15,22 +16,22 @@ from docalc.questions.interventions import ancestors
 _FEW_ENTRIES = 6
 
 
-def calculate(network: Network, quantity: Expr) -> Answer:
+def calculate(network: Network, quantity: Expr, question: str = "") -> Answer:
     """The quantity's value or table, or its formula if it rests on a hidden cause without numbers."""
     try:
-        return evaluate(network, quantity)
+        return evaluate(network, quantity, question)
     except NoNumbersError:
         from docalc.questions.do_calculus.identification import formula_for
 
-        return formula_for(network, quantity)
+        return replace(formula_for(network, quantity), question=question)
 
 
-def evaluate(network: Network, quantity: Expr) -> Value | Table:
+def evaluate(network: Network, quantity: Expr, question: str = "") -> Value | Table:
     """The quantity's value, or its table if some variables range over their values."""
     evaluator, slots = Evaluator(network), free_slots(quantity)
     if not slots:
         value = evaluator.result(quantity, next(evaluator.cells(quantity)))
-        return Value(exact=value, notes=(*evaluator.notes, *_unstated(network, quantity, [value])))
+        return Value(question=question, exact=value, notes=(*evaluator.notes, *_unstated(network, quantity, [value])))
     variables = tuple(map(_heading, slots))
     if type(quantity) is Chance and (found := evaluator.distribution(quantity)) is not None:
         labels = itertools.product(*[slot.domain.labels for slot in slots])
@@ -39,7 +40,9 @@ def evaluate(network: Network, quantity: Expr) -> Value | Table:
     else:
         rows = _cell_by_cell(evaluator, quantity, slots)
     notes = (*evaluator.notes, *_unstated(network, quantity, [row.exact for row in rows]))
-    return Table(variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=notes)
+    return Table(
+        question=question, variables=variables, rows=tuple(rows), is_probability=type(quantity) is Chance, notes=notes
+    )
 
 
 def _cell_by_cell(evaluator: Evaluator, quantity: Expr, slots: Sequence[Slot]) -> list[TableRow]:

@@ -1,3 +1,4 @@
+import itertools
 import math
 import random
 from fractions import Fraction
@@ -125,6 +126,23 @@ def test_a_dense_network_is_refused_before_it_is_computed():
     pairs = "for i in 1..40 { P(x[i]) = 1/2; for j in 1..i-1 { Y[i, j] ~ bernoulli((1 + X[i] + X[j])/4) } }\n"
     seen = ", ".join(f"y[{i}, {j}]" for i in range(1, 41) for j in range(1, i))
     assert isinstance(refusal(pairs + f"P(x[1] | {seen})"), docalc.LimitError)
+
+
+@pytest.mark.parametrize("countdown", range(1, 24, 3))
+def test_ctrl_c_gets_out_of_named_steps(countdown, monkeypatch):
+    model = quiet("P(x[0]) = p\nfor t in 1..6 { P(x[t] | x[t-1]) = a; P(x[t] | not x[t-1]) = b }")
+    model.ask("P(x[0] | x[6])")
+    calls, multiply = itertools.count(1), sympy.Expr.__mul__
+
+    def interrupted(left, right):
+        if next(calls) == countdown:
+            raise KeyboardInterrupt
+        return multiply(left, right)
+
+    monkeypatch.setattr(limits.TERMS, "most", 1)
+    monkeypatch.setattr(sympy.Expr, "__mul__", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        model.ask("P(x[0] | x[6])")
 
 
 def test_steps_can_be_substituted_and_differentiated(monkeypatch):

@@ -139,7 +139,7 @@ def _slopes(network: Network, table: Factor, alone: Array) -> Iterator[tuple[Rat
     shown = range(size) if size > 2 else [domain.states[1] if domain.is_boolean else 0] * (size - 1)
     for row in map(tuple, np.argwhere((alone != 0).any(-1)).tolist()):
         weights, slopes = table.weights[row], alone[row]
-        weighted = weights @ slopes
+        weighted = weights.dot(slopes)
         for state in shown:
             rest, own = table.scale - weights[state], slopes[state]
             others = Fraction(weighted - weights[state] * own, rest) if rest else Fraction(sum(slopes) - own, size - 1)
