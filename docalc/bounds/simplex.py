@@ -92,9 +92,8 @@ class Simplex:
     def _certify(self, costs: Array, x: dict[int, int], y: Array) -> None:
         """Weak duality: if x and y are both feasible and have the same value, both are optimal."""
         columns, weights = list(x), objects(list(x.values()))
-        solves = (weights >= 0).all() and (
-            self._matrix[:, columns].dot(weights) == self._determinant * self._values
-        ).all()
+        reached = self._matrix[:, columns].dot(weights)
+        solves = (weights >= 0).all() and (reached == self._determinant * self._values).all()
         bounds = (y.dot(self._matrix) <= self._determinant * costs).all()
         if not (solves and bounds and costs[columns].dot(weights) == y.dot(self._values)):
             raise AssertionError("the simplex method's certificate does not hold")
