@@ -17,15 +17,13 @@ from docalc.inference.plans import Move, Plan, costed
 from docalc.inference.timing import LEAST_MODULAR_TIME, extending_time, modular_time, multiplying_time, suits_residues
 from docalc.network.factors import Factor
 
-# A try takes some 5,000 ns, so this spends at most an eighth of the plan's time.
-_TIME_PER_TRY = 40_000
+# A try takes some 5,000 ns, so this spends at most a tenth of the plan's time.
+_TIME_PER_TRY = 50_000
 _MOST_TRIES = 30_000
 _FIRST_TRIES_PER_MOVE = 5
 _MOST_TRIES_PER_MOVE = 400
 # At first, a grouping that is slower by this share is accepted about one time in three.
 _LENIENCE = 0.2
-# Moves that take less than this share of the mean are left alone.
-_SLIGHT = 0.1
 
 
 @dataclass(slots=True)
@@ -73,10 +71,10 @@ class _Tree:
     def anneal(self, draw: random.Random) -> None:
         tries = 0
         while tries < (budget := self._budget(time := self.time())):
-            slight = _SLIGHT * time / len(self._products)
-            costly = [n for n in self._products if n.time + n.operands[0].time + n.operands[1].time >= slight]
+            mean = time / len(self._products)
+            costly = [n for n in self._products if n.time + n.operands[0].time + n.operands[1].time >= mean]
             # Choosing the costly moves takes time too.
-            tries += len(self._products) // 20
+            tries += 1 + len(self._products) // 20
             for node in costly:
                 tries += 1
                 self._try_regrouping(node, _LENIENCE * max(0, 0.9 - tries / budget), draw)
