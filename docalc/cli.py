@@ -66,7 +66,7 @@ def _arguments(argv: list[str] | None) -> argparse.Namespace:
 def main(argv: list[str] | None = None) -> int:
     """Runs the command line and gives its exit status."""
     arguments = _arguments(argv)
-    # Exact arithmetic uses no BLAS, and starting its threads takes longer than most questions do.
+    # BLAS is used on one thread only, and starting more takes longer than most questions do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     console = Console(as_json=arguments.json)
     try:
