@@ -115,3 +115,15 @@ def test_a_variable_cannot_borrow_a_value_that_it_lacks():
 def test_a_hidden_cause_gives_the_formula():
     found = Model("X -> M -> Y; X <-> Y").ask("P(y_{x} | x')")
     assert found.text == "sum_{m} P(m | X=true) P(Y=true | m, X=false)"
+
+
+def test_a_long_conjunction_across_worlds_with_a_parameter():
+    model = Model("A, B, C, X ~ uniform; P(m | x, a) = p; P(m | not x, a) = 0; P(m | x, not a) = 1")
+    model.tell("P(m | not x, not a) = 0.3")
+    assert model.ask("P(m_{x}, m_{not x}, b, c)").fraction == Fraction(3, 80)
+
+
+def test_tables_across_worlds_in_a_formula_too_large_to_expand():
+    model = Model("X -> A[1]; for t in 2..16 { A[t-1] -> A[t] }; W -> X")
+    with pytest.raises(UndeterminedError):
+        model.ask("P(a[16]_{x}, a[16]_{not x})")
