@@ -15,7 +15,7 @@ from sympy import Expr
 
 from docalc.algebra.ring import Polynomial, Ring, TooManyTermsError
 from docalc.algebra.scalars import Scalar, plain
-from docalc.algebra.symbols import Step, vanishes
+from docalc.algebra.symbols import Step, is_complement, vanishes
 from docalc.errors import UndefinedError
 from docalc.limits import NESTING, TERMS
 
@@ -41,10 +41,24 @@ def tidied(expression: Expr) -> Scalar:
 
 
 def kept_short(expression: Expr) -> Scalar:
-    """An expression to build others on. One that has grown too long or deep is tidied, or else named as a step."""
-    if _is_unwieldy(expression):
-        expression = sympy.S.One * tidied(expression)
-    return Step.naming(expression) if _is_unwieldy(expression) or expression.has(Step) else plain(expression)
+    """An expression to build others on. One that has grown too long or deep is expanded, or else named as a step."""
+    if not expression.has(Step):
+        if not _is_unwieldy(expression):
+            return plain(expression)
+        if not _is_unwieldy(expanded := _expanded(expression)):
+            return plain(expanded)
+    # The rest of a row is never named, so what it is the rest of must be.
+    return 1 - Step.naming(1 - expression) if is_complement(expression) else Step.naming(expression)
+
+
+def _expanded(expression: Expr) -> Expr:
+    """One polynomial over another, if both are short. Nobody reads this form, so it is not polished."""
+    try:
+        ring = Ring([expression], complements=False)
+        top, bottom = _cancelled(*ring.fraction(expression))
+    except TooManyTermsError:
+        return expression
+    return expression if len(top) + len(bottom) > TERMS.most else ring.expression(top) / ring.expression(bottom)
 
 
 def _is_unwieldy(expression: Expr) -> bool:

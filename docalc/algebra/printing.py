@@ -1,5 +1,6 @@
 """Scalars as text. Terms and factors come in the books' order, and the plain notation can be pasted back."""
 
+import re
 from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
@@ -57,7 +58,8 @@ class Notation:
             top, bottom = _whole_text(abs(value.numerator)), _whole_text(value.denominator)
             return "-" * (value < 0) + self.fraction(top, bottom)
         if part.is_Symbol:
-            return self.names.get(part) or self.symbol(part)
+            # A step that has no name here must not read as a parameter.
+            return self.names.get(part) or ("(...)" if part.is_Dummy else self.symbol(part))
         if part.is_Add:
             return self._sum(part.args)
         if part.is_Mul or part.is_Pow:
@@ -162,8 +164,21 @@ class PythonNotation(Notation):
         return super().raised("", exponent).replace("^", f"{base}**", 1)
 
 
-def written(value: Scalar) -> str:
+def step_names(values: Iterable[Scalar | None]) -> dict[Any, str]:
+    """A name for each step behind the values, in order, that no parameter has."""
+    symbolic = [value for value in values if value is not None and not is_rational(value)]
+    if not symbolic:
+        return {}
+    from docalc.algebra.symbols import parameter_symbols, steps_in
+
+    taken, stem = {symbol.name for symbol in parameter_symbols(*symbolic)}, "s"
+    while any(re.fullmatch(rf"{stem}\d+", name) for name in taken):
+        stem += "s"
+    return {step: f"{stem}{number}" for number, step in enumerate(steps_in(*symbolic), 1)}
+
+
+def written(value: Scalar, steps: Mapping[Any, str] | None = None) -> str:
     """A scalar as a user would type it: a short decimal as a decimal, anything else in the plain notation."""
     decimal = finite_decimal(value) if type(value) is Fraction else None
-    exact = Notation().write(value)
+    exact = Notation(steps).write(value)
     return decimal if decimal and len(decimal) <= len(exact) + 3 else exact

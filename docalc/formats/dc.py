@@ -28,8 +28,10 @@ def dc_text(network: Network, as_rows: bool = False) -> str:
     """The text of a `.dc` file. For a reader, whole tables can be written `as_rows`, the way one would type them."""
     writer = Writer(network)
     parts: list[Iterable[str]] = [[HEADER], _variables(network), _graph(network), _layout(network)]
-    parts.append(f"let {spell_name(name)} = {written(value)}" for name, value in network.parameters.stated.items())
-    parts += (_mechanism(network, name, writer, as_rows) for name in network.stated_graph.order)
+    lets = [f"let {spell_name(name)} = {writer.scalar(value)}" for name, value in network.parameters.stated.items()]
+    mechanisms = [list(_mechanism(network, name, writer, as_rows)) for name in network.stated_graph.order]
+    steps = (f"let {name} = {written(step.definition, writer.steps)}" for step, name in writer.steps.items())
+    parts += steps, lets, *mechanisms
     parts += ([dataset.statement(network)] for dataset in network.data.values())
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 

@@ -50,7 +50,8 @@ def _require_faithful(network: Network, text: str) -> None:
     except DocalcError as error:
         raise DocalcError(f"This model would not load again, so it was not saved. {error.message} {advice}") from None
     changed = [name for name in copy.variables if name not in network.variables or _differs(name, network, copy)]
-    if changed := changed + [name for name in copy.parameters.names() if name not in network.parameters]:
+    changed += [name for name in copy.parameters.names() if name not in network.parameters and name not in copy.values]
+    if changed:
         raise DocalcError(f"{listed(changed)} would change in meaning, so the model was not saved. {advice}")
 
 

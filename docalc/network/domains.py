@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TypeAlias
 
-from docalc.algebra.printing import written
+from docalc.algebra.printing import step_names, written
 from docalc.algebra.scalars import Scalar, is_rational, number, plain
 from docalc.errors import DocalcError, listed, suggestion
 from docalc.limits import VALUES
@@ -54,7 +54,9 @@ class Domain:
     @staticmethod
     def of_values(values: Iterable[Value]) -> Domain:
         """The domain of these meanings: numbers rising, then the rest by label."""
-        labels = {value: value if isinstance(value, str) else written(value) for value in values}
+        values = list(values)
+        steps = step_names(value for value in values if not isinstance(value, str))
+        labels = {value: value if isinstance(value, str) else written(value, steps) for value in values}
         order = sorted(labels, key=lambda value: (0, value) if is_rational(value) else (1, labels[value]))
         return Domain([labels[value] for value in order], order)
 

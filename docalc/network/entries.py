@@ -49,8 +49,8 @@ class Assertion:
         """The entry or the row in the language."""
         if len(self.chances) == 1:
             ((value, chance),) = self.chances.items()
-            return f"{self.left_side(writer, value)} = {written(chance)}"
-        row = ", ".join(written(self.chances[value]) for value in writer.domain(self.variable).values)
+            return f"{self.left_side(writer, value)} = {writer.scalar(chance)}"
+        row = ", ".join(writer.scalar(self.chances[value]) for value in writer.domain(self.variable).values)
         return f"{self.left_side(writer)} = [{row}]"
 
 
@@ -258,7 +258,8 @@ def _check_row(assertion: Assertion, stated: dict[Value, Scalar], network: Netwo
     if len(stated) <= 1 and not complete:
         return
     whole = total(chances.values())
-    known = total(chance for chance in chances.values() if not parameters(chance))
+    constants = [chance for chance in chances.values() if not parameters(chance)]
+    known = whole if len(constants) == len(chances) else total(constants)
     if (complete and not is_zero(whole - 1)) or -1 in (sign(1 - whole), sign(1 - known)):
         valued = sorted(parameters_in(*map(Const, stated.values())) & network.values.keys())
         raise DocalcError(

@@ -215,8 +215,8 @@ class NoisyOr(Mechanism):
         return (Const(self.leak), *(part for cause, strength in self.causes for part in (cause, Const(strength))))
 
     def statement(self, name: str, writer: Writer) -> str:
-        causes = "".join(f", {writer.write(cause)}: {written(strength)}" for cause, strength in self.causes)
-        return f"{spell_name(name)} ~ noisy_or({written(self.leak)}{causes})"
+        causes = "".join(f", {writer.write(cause)}: {writer.scalar(strength)}" for cause, strength in self.causes)
+        return f"{spell_name(name)} ~ noisy_or({writer.scalar(self.leak)}{causes})"
 
     @cached_property
     def _chances(self) -> Parts[Scalar]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+import itertools
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from docalc.algebra.printing import written
-from docalc.algebra.scalars import FUNCTIONS
+from docalc.algebra.scalars import FUNCTIONS, Scalar, is_rational
 from docalc.network.domains import Domain, Value
 from docalc.network.expressions import RELATIONS, Chance, Const, Expr, Mean, Op, Slot, Summation, Var, Where, setting
 from docalc.syntax.spelling import spell_name, spell_value
@@ -25,6 +27,21 @@ class Writer:
     def __init__(self, network: Network, short: bool = True) -> None:
         self._network = network
         self._short = short
+        self.steps: dict[Any, str] = {}
+        """A name for each step behind the scalars written so far, after those that it uses."""
+
+    def scalar(self, value: Scalar) -> str:
+        """A stated number or formula."""
+        if not is_rational(value):
+            from docalc.algebra.symbols import steps_in
+
+            self.steps |= {step: next(self._free_names) for step in steps_in(value) if step not in self.steps}
+        return written(value, self.steps)
+
+    @cached_property
+    def _free_names(self) -> Iterator[str]:
+        names = (f"step{number}" for number in itertools.count(1))
+        return (name for name in names if name not in self._network.parameters and not self._network.alike(name))
 
     def write(self, expr: Expr, about: Domain | None = None) -> str:
         """The expression's text. Constants that are values of `about` go by their labels."""
@@ -67,7 +84,7 @@ class Writer:
             return spell_value(about.labels[about.states[value]])
         if isinstance(value, bool):
             return str(value).lower()
-        return spell_value(value) if isinstance(value, str) else written(value)
+        return spell_value(value) if isinstance(value, str) else self.scalar(value)
 
     def _subscript(self, variable: Var) -> str:
         """`_{X=1, M_{X=0}}`, with the plain settings first, or nothing in the factual world."""

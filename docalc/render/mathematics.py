@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from docalc.algebra.printing import Notation, PythonNotation, decimal_text
+from docalc.algebra.printing import Notation, PythonNotation, decimal_text, step_names
 from docalc.algebra.scalars import Scalar, digits, is_rational, parameters
 from docalc.render.blocks import Line, Math, Style
-from docalc.render.notations import NOTATIONS, python_names, step_names
+from docalc.render.notations import NOTATIONS, python_names
 from docalc.render.signs import in_latex, in_unicode
 
 _LONG_FRACTION = 30

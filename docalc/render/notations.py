@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from docalc.algebra.printing import Notation
-from docalc.algebra.scalars import Scalar, is_rational
+from docalc.algebra.scalars import Scalar
 from docalc.render.blocks import Style
 from docalc.render.signs import RAISED, in_latex, printed_length
 
@@ -51,19 +51,6 @@ class _LatexNotation(Notation):
 
 
 NOTATIONS = {Style.PLAIN: Notation, Style.UNICODE: _UnicodeNotation, Style.LATEX: _LatexNotation}
-
-
-def step_names(values: Iterable[Scalar | None]) -> dict[Any, str]:
-    """A name for each step behind the values, in order, that no parameter has."""
-    symbolic = [value for value in values if value is not None and not is_rational(value)]
-    if not symbolic:
-        return {}
-    from docalc.algebra.symbols import parameter_symbols, steps_in
-
-    taken, stem = {symbol.name for symbol in parameter_symbols(*symbolic)}, "s"
-    while any(re.fullmatch(rf"{stem}\d+", name) for name in taken):
-        stem += "s"
-    return {step: f"{stem}{number}" for number, step in enumerate(steps_in(*symbolic), 1)}
 
 
 def python_names(values: list[Scalar]) -> dict[Any, str]:

@@ -73,3 +73,37 @@ def test_reading_a_value_is_no_change_to_undo():
     model.undo()
     with pytest.raises(docalc.DocalcError):
         model.ask("a")
+
+
+def recurrence(step, count):
+    return quiet(f"let q[0] = p; for i in 1..{count} {{ let q[i] = {step} }}")
+
+
+MIXING = "q[i-1]*r[i] + (1 - q[i-1])*s[i]"
+POINT = " where p = 1/7, " + ", ".join(f"r[{i}] = 1/{i}, s[{i}] = 1/{i + 2}" for i in range(1, 10))
+
+
+def test_a_recurrence_in_few_parameters_keeps_its_closed_form():
+    p, s = sympy.symbols("p s")
+    found = recurrence("q[i-1]*(1 - p) + (1 - q[i-1])*s", 9).ask("q[9]").value
+    assert sympy.cancel(found - (s + (p * (p + s) - s) * (1 - p - s) ** 9) / (p + s)) == 0
+
+
+def test_a_long_chain_of_complements():
+    model = recurrence("1 - p*q[i-1]", 400)
+    assert model.ask("q[400] where p = 1/2").exact == Fraction(2, 3) - Fraction(1, 6 * 2**400)
+    assert "Its steps are" in str(model.ask("q[400]"))
+
+
+def test_an_equation_tells_long_values_apart():
+    model = recurrence(MIXING, 9)
+    model.tell("P(a) = 0.3; V := if A then q[9] else q[8]")
+    assert model.ask("check(E[V] == 0.3*q[9] + 0.7*q[8])").holds
+
+
+@pytest.mark.parametrize("asked", ["z", "P(b)", "P(c)"])
+def test_values_with_steps_are_saved_with_them(asked, tmp_path):
+    model = recurrence(MIXING, 9)
+    model.tell("let step1 = s; P(a) = q[9]; let z = P(a); P(b) = P(a); C ~ noisy_or(0, A: P(a))")
+    model.save(tmp_path / "long.dc")
+    assert docalc.load(tmp_path / "long.dc").ask(asked + POINT).exact == model.ask(asked + POINT).exact
