@@ -1,5 +1,6 @@
 """The sizes past which work is refused. Each is checked before the work starts, and can be raised."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from docalc.errors import DocalcError, LimitError, listed
@@ -26,6 +27,16 @@ class Limit:
                 f"{_rounded(self.most)}. {advice}{' ' if advice else ''}"
                 f"To raise the limit, use limit({self.name} = N)."
             )
+
+    def tally(self, what: str, advice: str = "") -> Callable[[int], None]:
+        """For work that cannot be costed first: a function that adds to its size, and checks the sum."""
+        so_far = 0
+
+        def add(size: int) -> None:
+            nonlocal so_far
+            self.check(so_far := so_far + size, what, advice)
+
+        return add
 
 
 def _rounded(size: int) -> str:
@@ -67,12 +78,15 @@ LIMIT_SIZE = Limit("lim_size", 60, "operations in a formula with exp, log or roo
 # Graphs
 LISTED = Limit("listed", 1_000, "items in a list")
 FRONT_DOORS = Limit("front_doors", 1_000_000, "nodes searched again")
+INSTRUMENTS = Limit("instruments", 1_000_000, "nodes searched in vain")
+VERMA = Limit("verma", 1_000_000, "nodes searched")
 DRAWN = Limit("drawn", 1_200, "nodes and edges")
 
 # The do-calculus
 ANCESTORS = Limit("ancestors", 25_000, "variables that bear on it")
 PLANNING = Limit("planning", 5_000_000, "terms times variables")
 FORMULA_NAMES = Limit("formula_names", 50_000, "names in one formula")
+REWRITES = Limit("rewrites", 50_000_000, "terms times variables")
 DERIVATION = Limit("derivation", 100_000, "terms times variables")
 WITNESS_CELLS = Limit("witness_cells", 20_000, "cells in its observed distribution")
 RANDOM_CELLS = Limit("random_cells", 100_000, "cells in one table")

@@ -28,10 +28,14 @@ class Implication(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Implications(Answer):
-    """The testable implications of a graph. `complete` is false if a list was cut; `letters` spell the formulas."""
+    """The testable implications of a graph. `complete` is false if a list was cut; `letters` spell the formulas.
+
+    If the search for constraints `stopped` at a limit, a note says so.
+    """
 
     independencies: tuple[Implication, ...]
     constraints: tuple[Implication, ...]
     extent: Extent
     complete: bool
     letters: Letters
+    stopped: bool = False

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from docalc.graph.graph import Graph
 from docalc.graph.independencies import pillow
 from docalc.graph.separation import Set
+from docalc.limits import VERMA
 
 
 class Dormant(NamedTuple):
@@ -26,22 +27,26 @@ class Dormant(NamedTuple):
 def dormant_independencies(graph: Graph) -> Iterator[Dormant]:
     """One for each such pair of observed nodes. Its sets are those of `graph.projection()`."""
     graph = graph.projection()
+    spend = VERMA.tally("The search for Verma constraints", "Ask about a projection on fewer variables.")
     for index, node in enumerate(graph.order):
         if graph.spouses(node):
             near = pillow(graph, node, frozenset(graph.order[: index + 1]))
-            for other in graph.sorted(near.difference(graph.parents(node), graph.spouses(node))):
-                if found := _narrowed(graph, node, other):
-                    yield found
+            # What stays beside the node when the graph is narrowed around it alone stays there in any pair.
+            *_, (_, core) = _narrowings(graph, node, node)
+            spend(len(near) + len(core))
+            for other in graph.sorted(near.difference(pillow(graph, node, core), graph.spouses(node))):
+                for district, kept in _narrowings(graph, node, other):
+                    spend(len(kept))
+                    if other not in pillow(graph, node, kept):
+                        yield from [Dormant(node, other, district, kept)] if district else []
+                        break
 
 
-def _narrowed(graph: Graph, node: str, other: str) -> Dormant | None:
-    kept = frozenset(graph.ancestors({node, other}))
-    found = None
-    while other in pillow(graph, node, kept):
+def _narrowings(graph: Graph, node: str, other: str) -> Iterator[tuple[Set, Set]]:
+    """Ever smaller ancestral sets around a pair, each with the district that it was cut from. The first has none."""
+    district: Set = frozenset()
+    kept, wider = frozenset(graph.ancestors({node, other})), None
+    while kept != wider:
+        yield district, kept
         district = graph.district(node, within=kept)
-        narrower = frozenset(graph.ancestors(district & {node, other}, within=district))
-        if narrower == kept:
-            return None
-        kept = narrower
-        found = Dormant(node, other, district, kept)
-    return found
+        kept, wider = frozenset(graph.ancestors(district & {node, other}, within=district)), kept

@@ -7,7 +7,6 @@ The wall is a front-door set unless the region reaches X (after Wienöbst, van d
 """
 
 from collections.abc import Iterator
-from itertools import count
 
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.search import passing, reachable
@@ -21,7 +20,7 @@ def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: N
     task = SeparationTask.of(graph, x, y, using, avoiding)
     allowed = task.allowed - behind_back_doors(graph, task.x)
     after_x = graph.descendants(task.x) | task.required
-    repeats = count(len(graph.nodes), len(graph.nodes))
+    spend = FRONT_DOORS.tally("The search for front-door sets", "Rule variables out with avoiding.")
 
     def wall(within: Set, kept: Set) -> Set | None:
         found = _wall(graph, task.x, task.y, within, kept)
@@ -37,7 +36,7 @@ def front_doors(graph: Graph, x: Nodes, y: Nodes, using: Nodes = (), avoiding: N
             if node in found and (smaller := wall(found - {node}, task.required)) is not None:
                 found = smaller
         if not kept <= found:
-            FRONT_DOORS.check(next(repeats), "The search for front-door sets", "Rule variables out with avoiding.")
+            spend(len(graph.nodes))
         return found
 
     return incomparable_sets(graph, find, task.required)

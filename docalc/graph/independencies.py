@@ -55,13 +55,12 @@ def _local(graph: Graph, node: str, so_far: Set) -> Iterator[Independence]:
     tasks = [(frozenset(graph.ancestors(node)), so_far)]
     while tasks:
         least, most = tasks.pop()
-        district = graph.district(node, within=least)
+        district, given = graph.district(node, within=least), pillow(graph, node, least)
         undecided = most.intersection(set[str]().union(*map(graph.spouses, district))) - district
         if not undecided:
-            given = pillow(graph, node, least)
             if others := most - given - {node}:
                 yield Independence((node,), graph.sorted(others), graph.sorted(given))
-        elif any(_apart(graph, node, other, least) for other in graph.sorted(most - district)):
+        elif any(_apart(graph, node, other, least) for other in graph.sorted(most - given - {node})):
             spouse = graph.sorted(undecided)[0]
             tasks.append((least | graph.ancestors(spouse), most))
             tasks.append((least, most - graph.descendants(spouse)))

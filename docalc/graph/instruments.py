@@ -12,6 +12,7 @@ from dataclasses import replace
 from docalc.graph.graph import Graph, Nodes
 from docalc.graph.separation import Set
 from docalc.graph.separators import SeparationTask
+from docalc.limits import INSTRUMENTS
 
 
 def instruments(graph: Graph, x: str, y: str, avoiding: Nodes = ()) -> Iterator[tuple[str, Set]]:
@@ -19,9 +20,12 @@ def instruments(graph: Graph, x: str, y: str, avoiding: Nodes = ()) -> Iterator[
     task = SeparationTask.of(graph, x, y, avoiding=avoiding)
     usable = task.allowed - graph.descendants(x)
     after_do = graph.cut(into=x)
+    spend = INSTRUMENTS.tally("The search for instruments", "Ask about a projection on fewer variables.")
     for z in graph.sorted(usable.difference(graph.parents(y), graph.spouses(y))):
         given: Set | None = frozenset()
         if not after_do.d_separated(y, z):
             given = replace(task, graph=after_do, x=task.y, y=frozenset([z]), allowed=usable - {z}).nearest()
         if given is not None and not graph.d_separated(z, x, given):
             yield z, given
+        else:
+            spend(len(graph.ancestors({y, z})))

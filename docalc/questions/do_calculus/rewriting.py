@@ -8,6 +8,7 @@ from docalc.calculus.steps import RULES
 from docalc.errors import DocalcError
 from docalc.formula.tree import Name, Term, term
 from docalc.graph.paths import open_path
+from docalc.limits import REWRITES
 from docalc.network.expressions import Chance, Expr
 from docalc.network.network import Network
 from docalc.questions.do_calculus.formulas import letters_in, term_of
@@ -48,6 +49,7 @@ def _changed(start: Term, number: int, changed: frozenset[str]) -> Term:
 def rewrites(network: Network, chance: Expr) -> Rewrites:
     """All that the three rules allow to be done to a term, one variable at a time."""
     graph, start = network.graph, _plain_term(network, chance)
+    REWRITES.check(2 * len(graph.nodes) ** 2, "The search for rewrites", "Ask about one variable with rule(...).")
     allowed = [(end, condition) for end, condition in rules.rewrites(graph, start) if condition.holds(graph)]
     allowed.sort(key=lambda pair: pair[1].rule)
     equations = tuple(Equation(start, end, RULES[condition.rule - 1], condition) for end, condition in allowed)

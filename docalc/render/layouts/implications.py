@@ -36,7 +36,7 @@ def _implications(answer: Implications, style: Style) -> Iterator[Block]:
         assert isinstance(constraint, Constraint)
         yield Line(f"Verma constraint: the left side does not depend on {spell_name(constraint.variable)}", indent=1)
         yield from _tested(equation(constraint.left, constraint.right, answer.letters, style), test, style)
-    yield from cut_notice(answer.complete)
+    yield from cut_notice(answer.complete or answer.stopped)
 
 
 def _tested(claim: Inline, test: Verdict | None, style: Style) -> Iterator[Block]:
