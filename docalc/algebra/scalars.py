@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -100,7 +101,11 @@ def total(values: Iterable[Scalar]) -> Scalar:
     """The sum, in linear time also for symbols."""
     terms = list(values)
     if all(map(is_rational, terms)):
-        return plain(sum(terms))
+        # Fractions are slow to add, and those of a table mostly share a denominator.
+        tops: dict[int, int] = defaultdict(int)
+        for term in terms:
+            tops[term.denominator] += term.numerator
+        return plain(sum(map(Fraction, tops.values(), tops)))
     import sympy
 
     return plain(sympy.Add(*terms))

@@ -81,8 +81,12 @@ def _sum(over: set[_Index], body: Mapping[_Atom, int]) -> _Powers:
         if names := over & atom.free:
             linked = [group for group in groups if group[0] & names]
             groups = [group for group in groups if not group[0] & names]
-            inside = {a: p for _, others in linked for a, p in others.items()} | {atom: power}
-            groups.append((names.union(*(group[0] for group in linked)), inside))
+            # The largest group takes in the others, so that a long chain is not copied at each link.
+            *others, largest = sorted([*linked, (names, {atom: power})], key=lambda group: len(group[1]))
+            for more_names, inside in others:
+                largest[0].update(more_names)
+                largest[1].update(inside)
+            groups.append(largest)
         else:
             outside.append((atom, power))
     groups += [({name}, {}) for name in over.difference(*(group[0] for group in groups))]

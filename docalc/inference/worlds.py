@@ -155,12 +155,12 @@ class ParallelWorlds:
         if self.is_open(name):
             factors = Coupling(self._network, name, generic).factors(copies)
         else:
-            factors = [_copied(factor, copy) for copy in copies for factor in self._network.law(name).factors]
+            factors = [factor for copy in copies for factor in _copied(self._network.law(name).factors, copy)]
         self.problem.factors += factors
         self._owners.update(dict.fromkeys(factors, name))
 
 
-def _copied(factor: Factor, copy: Copy) -> Factor:
-    """A factor of a variable's law, over one copy, its inputs, and helper variables of its own."""
+def _copied(law: Sequence[Factor], copy: Copy) -> list[Factor]:
+    """A variable's law, over one copy, its inputs, and helper variables of its own."""
     keys: dict[Hashable, Copy] = {each.name: each for each in (copy, *copy.inputs)}
-    return factor.renamed([keys.get(key, (copy, key)) for key in factor.scope])
+    return [factor.renamed([keys.get(key, (copy, key)) for key in factor.scope]) for factor in law]

@@ -31,7 +31,8 @@ def all_marginals(network: Network, names: Sequence[str], conditions: Chance) ->
     names = names or _left_open(network, conditions)
     asked = _about(network, names, conditions)
     if (do := plain_settings(network, conditions)) is None:
-        tables = {name: _table(network, _about(network, [name], conditions)) for name in names}
+        evaluator = Evaluator(network)
+        tables = {name: _table(evaluator, _about(network, [name], conditions)) for name in names}
         rows = {name: {row.at[name]: row.exact or 0 for row in table.rows} for name, table in tables.items()}
         return Marginals(exact=rows, notes=tuple(dict.fromkeys(note for t in tables.values() for note in t.notes)))
     with _impossible_refused(network, conditions):
@@ -49,7 +50,7 @@ def most_probable(network: Network, names: Sequence[str], conditions: Chance) ->
     asked = _about(network, names or left_open, conditions)
     do = plain_settings(network, conditions)
     if do is None or not set(left_open) <= set(names or left_open) or not _is_rational(network, do):
-        table = _table(network, asked)
+        table = _table(Evaluator(network), asked)
         chance, best = _greatest(table.rows)
         return _with_ties(iter(best), chance, table.notes)
     problem = Problem(network.locate)
@@ -108,8 +109,8 @@ def _about(network: Network, names: Sequence[str], conditions: Chance) -> Chance
     return replace(conditions, of=tuple(map(network.ranging, names)))
 
 
-def _table(network: Network, chance: Chance) -> Table:
-    table = evaluate(network, chance)
+def _table(evaluator: Evaluator, chance: Chance) -> Table:
+    table = evaluate(evaluator.network, chance, shared=evaluator)
     assert isinstance(table, Table)
     return table
 

@@ -26,9 +26,9 @@ def calculate(network: Network, quantity: Expr, question: str = "") -> Answer:
         return replace(formula_for(network, quantity), question=question)
 
 
-def evaluate(network: Network, quantity: Expr, question: str = "") -> Value | Table:
-    """The quantity's value, or its table if some variables range over their values."""
-    evaluator, slots = Evaluator(network), free_slots(quantity)
+def evaluate(network: Network, quantity: Expr, question: str = "", shared: Evaluator | None = None) -> Value | Table:
+    """The quantity's value, or its table if some variables range. The parts of one question can share an evaluator."""
+    evaluator, slots = shared or Evaluator(network), free_slots(quantity)
     if not slots:
         value = evaluator.result(quantity, next(evaluator.cells(quantity)))
         return Value(question=question, exact=value, notes=(*evaluator.notes, *_unstated(network, quantity, [value])))
