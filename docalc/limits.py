@@ -78,7 +78,7 @@ LIMIT_SIZE = Limit("lim_size", 60, "operations in a formula with exp, log or roo
 # Graphs
 LISTED = Limit("listed", 1_000, "items in a list")
 FRONT_DOORS = Limit("front_doors", 1_000_000, "nodes searched again")
-INSTRUMENTS = Limit("instruments", 1_000_000, "nodes searched in vain")
+INSTRUMENTS = Limit("instruments", 500_000, "nodes searched in vain")
 VERMA = Limit("verma", 1_000_000, "nodes searched")
 DRAWN = Limit("drawn", 1_200, "nodes and edges")
 

@@ -17,7 +17,6 @@ from __future__ import annotations
 import random
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
@@ -57,9 +56,6 @@ class Coupling:
         table = table_factor(network, name)
         self._odds, tables, self._scale = _shifted(table, name) if generic else ([1], [table.weights], table.scale)
         self._symbolic = table.symbolic
-        if table.symbolic:
-            # Elimination takes the entries of a symbolic factor as they are, with no scale.
-            tables, self._scale = [weights * Fraction(1, self._scale) for weights in tables], 1
         # A copy that repeats an earlier one's row has nothing left to draw.
         self._draws = np.stack([np.stack(tables), np.full((len(tables), *table.shape), self._scale, object)])
 

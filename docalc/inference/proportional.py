@@ -15,9 +15,10 @@ from docalc.inference.modular import Residues
 from docalc.inference.reduction import ImpossibleError
 from docalc.network.factors import ONE, Array, Factor
 
-# A common factor is dear to find, so only small tables of long numbers are searched for one.
+# A common factor is worth finding only in a small table of long numbers, and the time that it takes grows as the
+# square of their length.
 _FEW_CELLS = 130
-_LONG = 1 << 300
+_LENGTHS = range(300, 2_500)
 
 
 def proportionally(multiply: Multiply) -> Multiply:
@@ -40,7 +41,7 @@ def _simplest(factor: Factor) -> Factor:
         if weights[0] == 0:
             raise ImpossibleError
         return ONE
-    if factor.symbolic or factor.scale < _LONG:
+    if factor.symbolic or factor.scale.bit_length() not in _LENGTHS:
         return factor
     # Here a scale only tells how long the weights are, so it may be rounded.
     common = math.gcd(*weights)

@@ -33,7 +33,7 @@ class Polynomials(Arithmetic):
 
     def _lifted(self, factor: Factor) -> Factor:
         entries, denominator = self._ring.over_one_denominator(factor.weights.flat)
-        return Factor(factor.scope, _like(factor, entries), denominator, symbolic=True)
+        return Factor(factor.scope, _like(factor, entries), denominator * factor.scale, symbolic=True)
 
     def multiply(self, first: Factor, second: Factor | None, dropped: Collection[Hashable]) -> Factor:
         if second and (first.symbolic or second.symbolic):
@@ -91,4 +91,5 @@ def _longest(factor: Factor) -> int:
 def _unscaled(factor: Factor) -> Factor:
     if factor.scale == 1:
         return factor
-    return Factor(factor.scope, _like(factor, [Fraction(weight, factor.scale) for weight in factor.weights.flat]))
+    unit = Fraction(1, factor.scale)
+    return Factor(factor.scope, _like(factor, [weight * unit for weight in factor.weights.flat]), 1, factor.symbolic)

@@ -19,6 +19,6 @@ def treat_as_large(monkeypatch, seed):
     monkeypatch.setattr(large, "_FEW_PAIRS", 0)
     monkeypatch.setattr(large, "_is_quicker_on_residues", lambda *_: draw.random() < 0.7)
     monkeypatch.setattr(proportional, "_FEW_CELLS", 3)
-    monkeypatch.setattr(proportional, "_LONG", 0)
+    monkeypatch.setattr(proportional, "_LENGTHS", range(999))
     if seed % 3 == 0:
         monkeypatch.setattr(large, "MOST_BITS", 16)
