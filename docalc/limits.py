@@ -1,6 +1,8 @@
 """The sizes past which work is refused. Each is checked before the work starts, and can be raised."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from docalc.errors import DocalcError, LimitError, listed
@@ -38,6 +40,15 @@ class Limit:
 
         return add
 
+    @contextmanager
+    def lifted(self) -> Iterator[None]:
+        """A stretch in which the limit does not hold."""
+        most, self.most = self.most, sys.maxsize
+        try:
+            yield
+        finally:
+            self.most = most
+
 
 def _rounded(size: int) -> str:
     return f"{size:,}" if size < 10**15 else f"about 10^{size.bit_length() * 30103 // 100000}"
@@ -54,6 +65,7 @@ def set_limit(name: str, most: int) -> None:
 
 # Text and files
 NESTING = Limit("nesting", 60, "levels")
+NESTED_FUNCTIONS = Limit("nested_functions", 10, "levels of exp, log, roots and powers")
 DIGITS = Limit("digits", 100_000, "digits")
 VALUES = Limit("values", 100_000, "values")
 STATEMENTS = Limit("statements", 200_000, "statements")

@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, TypeVar, Union
 
 from docalc.errors import DocalcError, UndefinedError
-from docalc.limits import DIGITS
+from docalc.limits import DIGITS, NESTED_FUNCTIONS
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -197,7 +197,23 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
 
     # sympy tries to factor whatever stands under a root.
     DIGITS.check(_ROOT_SLOWNESS * digits(base), "This root")
+    _require_shallow(base, exponent)
     return plain(sympy.Pow(base, exponent))
+
+
+def _require_shallow(*arguments: Any) -> None:
+    """Refuses one more exp, log or root around too many. sympy's time doubles with each, even to print them."""
+    depths: dict[Any, int] = {}
+
+    def depth(part: Any) -> int:
+        if part not in depths:
+            inner = max(map(depth, part.args), default=0)
+            is_level = part.is_Function or (part.is_Pow and (inner > 0 or not part.exp.is_Integer))
+            depths[part] = inner + is_level
+        return depths[part]
+
+    deepest = max(0 if is_rational(argument) else depth(argument) for argument in arguments)
+    NESTED_FUNCTIONS.check(1 + deepest, "This formula", "Put a decimal in place of an inner part.")
 
 
 def _bits(base: Scalar) -> int:
@@ -211,6 +227,7 @@ def _bits(base: Scalar) -> int:
 def _exp(exponent: Scalar) -> Scalar:
     import sympy
 
+    _require_shallow(exponent)
     if not parameters(exponent):
         DIGITS.check(abs(int(exponent)) * 4343 // 10000, "This power")
     return plain(sympy.exp(exponent))
@@ -219,6 +236,7 @@ def _exp(exponent: Scalar) -> Scalar:
 def _log(value: Scalar) -> Scalar:
     import sympy
 
+    _require_shallow(value)
     if sign(value) in (-1, 0):
         raise UndefinedError("Only a positive number has a logarithm.")
     return plain(sympy.log(value))

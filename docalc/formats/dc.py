@@ -10,6 +10,7 @@ from itertools import groupby, product
 from docalc import progress
 from docalc.algebra.printing import written
 from docalc.algebra.scalars import divide
+from docalc.formats.reading import SAVED_MARK
 from docalc.network.domains import BOOLEAN, Domain
 from docalc.network.entries import Assertion, Entries
 from docalc.network.factors import Factor
@@ -19,7 +20,7 @@ from docalc.network.variables import Variable
 from docalc.network.writing import Writer
 from docalc.syntax.spelling import quoted, spell_name, spell_names, spell_value
 
-HEADER = "# docalc model, format 1"
+HEADER = f"{SAVED_MARK} 1"
 
 _NAMES_A_LINE = 6
 

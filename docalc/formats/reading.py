@@ -9,6 +9,9 @@ from docalc.formats.contents import Contents
 from docalc.formats.text import require_decoded
 from docalc.limits import FILE_BYTES
 
+SAVED_MARK = "# docalc model, format"
+"""How a model that docalc saved begins."""
+
 _GAP = r"(?:\s++|(?://|[%\#]).*+|/\*[\s\S]*?\*/)*+"
 _NAME = r'(?:"(?:[^"\\\n]|\\.)*+"|[\w.-]++)'
 # Each group is named after its reader's module. No statement of docalc's language opens in these ways.

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from docalc.answers.base import Answer
 from docalc.errors import DocalcError, Source, listed, suggestion
 from docalc.formats.contents import Contents
-from docalc.formats.reading import parse, read_text
+from docalc.formats.reading import SAVED_MARK, parse, read_text
 from docalc.language.interpreter import Context
-from docalc.limits import FILES, NESTING
+from docalc.limits import FILES, NESTED_FUNCTIONS, NESTING
 from docalc.network.domains import Domain
 from docalc.network.entries import Entries
 from docalc.network.factors import Factor
@@ -60,7 +61,9 @@ def run_file(context: Context, name: str, asking: bool) -> Iterator[Answer]:
     FILES.check(len(seen), "The number of files that this loads")
     NESTING.check(len(context.loading), "The depth of files that load files")
     scope = context.scope._replace(counters={})
-    yield from Context(scope, source, asking, (*context.loading, real), seen, context.repeats).run()
+    # What was saved has been worked out once already, and must open again.
+    with NESTED_FUNCTIONS.lifted() if source.text.startswith(SAVED_MARK) else nullcontext():
+        yield from Context(scope, source, asking, (*context.loading, real), seen, context.repeats).run()
 
 
 def install(network: Network, contents: Contents) -> None:

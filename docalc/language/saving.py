@@ -9,6 +9,7 @@ from docalc.formats.spreadsheets import model_sheet, sheet
 from docalc.formats.writing import format_of, replace_file, written
 from docalc.language.interpreter import Context
 from docalc.language.scope import Scope
+from docalc.limits import NESTED_FUNCTIONS
 from docalc.network.network import Network
 
 
@@ -45,8 +46,9 @@ def _require_faithful(network: Network, text: str) -> None:
     copy = Network()
     advice = "If a parameter and a variable have like names, or a parameter has a capital, rename the parameter."
     try:
-        for _ in Context(Scope(copy), Source(text)).run():
-            pass
+        with NESTED_FUNCTIONS.lifted():
+            for _ in Context(Scope(copy), Source(text)).run():
+                pass
     except DocalcError as error:
         raise DocalcError(f"This model would not load again, so it was not saved. {error.message} {advice}") from None
     changed = [name for name in copy.variables if name not in network.variables or _differs(name, network, copy)]

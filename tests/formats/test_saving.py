@@ -10,6 +10,7 @@ from docalc import DocalcError, Model
 from docalc.formats.networks import tables_of
 from docalc.formats.writing import format_of, written
 from docalc.language.files import examples
+from docalc.limits import NESTED_FUNCTIONS
 from tests.formats.samples import AWKWARD_WORDS, PLAIN_WORDS, meaning, random_network
 from tests.formats.test_bif import LABELLED
 
@@ -80,6 +81,13 @@ def test_dc_keeps_everything():
     assert answers(copy, QUESTIONS) == answers(model, QUESTIONS)
     assert copy.network.graph == model.network.graph
     assert (copy.network.roles, copy.network.positions) == (model.network.roles, model.network.positions)
+
+
+def test_a_saved_model_opens_however_deep_its_functions_are():
+    with NESTED_FUNCTIONS.lifted():
+        model = Model("P(x) = 1/3; let h[0] = p; for t in 1..20 { let h[t] = exp(-h[t-1]) }")
+    assert again(model).ask("P(x)").exact == Fraction(1, 3)
+    assert NESTED_FUNCTIONS.most < 20
 
 
 def test_dc_keeps_data():
