@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from docalc.questions.graphs.implications import independencies
     from docalc.questions.graphs.structure import cpdag, equivalent, equivalents
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Adjustment", "Answer", "Bounds", "Combination", "Comparison", "Criterion", "Definitions", "Dependence",
