@@ -1,5 +1,6 @@
 """Prints answers, notices, errors and progress for the command line and the REPL."""
 
+import json
 import os
 import sys
 import threading
@@ -11,7 +12,7 @@ from typing import TextIO
 from docalc import progress
 from docalc.answers.base import Answer, Verdict
 from docalc.errors import DocalcError
-from docalc.render import blocks_of, json_line, json_of
+from docalc.render import blocks_of, json_of
 from docalc.render.blocks import Block, Style
 from docalc.render.errors import error_fields, error_text
 from docalc.render.text import as_text, harmless
@@ -100,7 +101,7 @@ class Console:
         """Prints an answer."""
         self.count(answer)
         if self.as_json:
-            self._print(json_line(json_of(answer)), sys.stdout)
+            self._print(json.dumps(json_of(answer)), sys.stdout)
         else:
             self._print_blocks(blocks_of(answer, self.style), sys.stdout)
 
@@ -120,7 +121,7 @@ class Console:
     def error(self, error: DocalcError) -> None:
         """Prints an error."""
         if self.as_json:
-            self._print(json_line(error_fields(error)), sys.stdout)
+            self._print(json.dumps(error_fields(error)), sys.stdout)
         else:
             self._print(self._labelled(error_text(error), "1;31"), sys.stderr)
 

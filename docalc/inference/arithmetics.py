@@ -5,7 +5,7 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from docalc.algebra.scalars import Scalar
+from docalc.algebra.scalars import Scalar, plain
 from docalc.inference.elimination import product
 from docalc.inference.planning import tuned
 from docalc.inference.plans import Plan
@@ -31,7 +31,7 @@ class Arithmetic:
 
     def quotient(self, numerator: Any, denominator: Any) -> Scalar:
         """One weight over another, or over a scale, in lowest terms."""
-        return Fraction(int(numerator), int(denominator)) if numerator % denominator else int(numerator // denominator)
+        return plain(Fraction(int(numerator), int(denominator)))
 
 
 def in_best_arithmetic(factors: Sequence[Factor], plan: Plan, run: Callable[[Arithmetic], Result]) -> Result:

@@ -108,16 +108,18 @@ class Moduli:
         """Multiples of the cofactors that add up to each number, but for a multiple of all the primes."""
         return reduced(residues * self._inverses, self.primes)
 
-    def _empty(self, cells: int) -> tuple[Array, list[slice]]:
-        """Room for the residues of some numbers, and the parts in which to fill it."""
+    def _parts(self, cells: int) -> list[slice]:
+        """A row of numbers, cut so that the residues of each part stay in the cache."""
         step = max(64, CELLS_AT_ONCE // len(self.primes))
-        parts = [slice(start, start + step) for start in range(0, cells, step)]
-        return np.empty((len(self.primes), cells), dtype=np.float32), parts
+        return [slice(start, start + step) for start in range(0, cells, step)]
+
+    def _empty(self, cells: int) -> Array:
+        return np.empty((len(self.primes), cells), dtype=np.float32)
 
     def residues(self, numbers: Array, bits: int) -> Array:
         """The residues of a row of numbers that are at most so long."""
-        residues, parts = self._empty(len(numbers))
-        for part in parts:
+        residues = self._empty(len(numbers))
+        for part in self._parts(len(numbers)):
             digits = _digits(numbers[part], bits).astype(float)
             residues[:, part] = reduced(self._place_values[:, : digits.shape[1]] @ digits.T, self.primes)
         return residues
@@ -125,7 +127,7 @@ class Moduli:
     def numbers(self, residues: Array) -> Array:
         """The row of numbers that have these residues, by the Chinese remainder theorem."""
         numbers = np.zeros(residues.shape[1], dtype=object)
-        for part in self._empty(len(numbers))[1]:
+        for part in self._parts(len(numbers)):
             digits = ((self._shares(residues[:, part]) + self.primes).T @ self._cofactor_digits).astype("<u8")
             # These digits have overgrown their places, but every fourth one has room for 64 bits.
             for place in range(min(4, digits.shape[1])):
@@ -141,9 +143,9 @@ class Moduli:
         if known >= len(self.primes):
             return residues[: len(self.primes)]
         fewer, bridge = moduli(known), _bridge(known, len(self.primes))
-        result, parts = self._empty(residues.shape[1])
+        result = self._empty(residues.shape[1])
         result[:known] = residues
-        for part in parts:
+        for part in self._parts(residues.shape[1]):
             shares = fewer._shares(residues[:, part])
             # Over the primes' product the shares add up to a whole number, and the number itself, which is near 0.
             excess = np.rint((1 / fewer.primes.T) @ shares)

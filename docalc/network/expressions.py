@@ -216,10 +216,8 @@ def setting(event: Expr) -> tuple[Var, Const | Slot] | None:
 
 def observation(event: Expr) -> tuple[str, Any] | None:
     """The name and the value, if the event is the commonest kind: `X=x`, with no subscript and no slot."""
-    if type(event) is Op and event.operator == "=":
-        variable, value = event.operands
-        if type(variable) is Var and type(value) is Const and not variable.world:
-            return variable.name, value.value
+    if (pair := setting(event)) and type(pair[1]) is Const and not pair[0].world:
+        return pair[0].name, pair[1].value
     return None
 
 

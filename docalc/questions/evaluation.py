@@ -101,7 +101,7 @@ class Evaluator:
                 return None
             if do:
                 self.note(assumed_arcs(self.network, chance))
-                chance = replace(chance, do=ways(self.network, chance.do)[0])
+                chance = replace(chance, do=tuple(map(self.network.in_state, do, do.values())))
             return results(self.network, posing(self.network, do), chance, {})
         except DocalcError as error:
             raise error.locate(chance.span) from None

@@ -1,5 +1,6 @@
 """Shows answers and errors. A layout turns an answer into blocks, and a writer turns blocks into one form."""
 
+import json
 from importlib import import_module
 
 from docalc.answers.base import Answer
@@ -18,13 +19,6 @@ def json_of(answer: Answer) -> dict[str, object]:
     return {**fields(answer), "question": answer.question, "notes": list(answer.notes)}
 
 
-def json_line(members: dict[str, object]) -> str:
-    """An object as one line of JSON."""
-    import json
-
-    return json.dumps(members)
-
-
 def _import_layout(answer: Answer) -> None:
     import_module(f"{__name__}.layouts.{type(answer).__module__.rpartition('.')[2]}")
 
@@ -32,7 +26,7 @@ def _import_layout(answer: Answer) -> None:
 def view(answer: Answer, form: str) -> str:
     """An answer as `plain`, `unicode`, `markdown`, `json`, `latex`, or a whole LaTeX `document`."""
     if form == "json":
-        return json_line(json_of(answer))
+        return json.dumps(json_of(answer))
     if form in ("plain", "unicode"):
         from docalc.render.text import as_text
 
